@@ -1,0 +1,1 @@
+//! Text, undo, highlighting and saving. Knows no terminal and no JVM.

@@ -1,0 +1,13 @@
+//! jlive: a terminal IDE for Java that runs the program on every keypress.
+//!
+//! `docs/architecture.md` names each part and the one direction in which imports point.
+
+pub mod cli;
+pub mod config;
+pub mod editor;
+pub mod engine;
+pub mod jdk;
+pub mod program;
+pub mod sys;
+pub mod text;
+pub mod tui;

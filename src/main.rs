@@ -1,0 +1,5 @@
+//! The `jlive` binary.
+
+fn main() -> std::process::ExitCode {
+    jlive::cli::main()
+}

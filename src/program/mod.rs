@@ -1,0 +1,15 @@
+//! Plain data that every part shares: what is compiled, and what comes of it.
+
+mod diagnostic;
+mod entry;
+mod line_map;
+mod options;
+mod outcome;
+mod snapshot;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use entry::Entry;
+pub use line_map::LineMap;
+pub use options::{CompileOptions, JvmOptions, Limits};
+pub use outcome::{Ending, Outcome, Place, Stream};
+pub use snapshot::{Snapshot, Source};

@@ -1,0 +1,83 @@
+//! How a run ends.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    /// The user's line that it ended on, where there is one.
+    pub place: Option<Place>,
+    /// The cause, or empty. It may hold the program's text. After [`Ending::Held`] it is worded
+    /// to follow "line 12", as in "would write out.txt"; after [`Ending::Threw`] it is the
+    /// exception's class and message; otherwise it is a whole clause.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// It returned, or called `System.exit`, with this status.
+    Exited(i32),
+    /// `main` threw an exception that nothing caught.
+    Threw,
+    CompileError,
+    /// The guard stopped it before a side effect.
+    Held,
+    Timeout,
+    /// It ran out of heap, or started too many threads.
+    OutOfMemory,
+    /// The user or a newer run stopped it, with this signal.
+    Stopped(i32),
+    /// Its JVM died, by this signal.
+    Crashed(i32),
+}
+
+/// A line of the user's code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Place {
+    pub file: PathBuf,
+    pub line: u32,
+}
+
+/// Which of a program's streams some text went through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+    /// The echo of a line that a live run has just been given.
+    Stdin,
+}
+
+impl Outcome {
+    pub fn new(ending: Ending, message: impl Into<String>) -> Self {
+        Self { ending, place: None, message: message.into() }
+    }
+}
+
+impl Ending {
+    /// The `outcome` of a `finished` event.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exited(_) => "exited",
+            Self::Threw => "threw",
+            Self::CompileError => "compile_error",
+            Self::Held => "held",
+            Self::Timeout => "timeout",
+            Self::OutOfMemory => "out_of_memory",
+            Self::Stopped(_) => "stopped",
+            Self::Crashed(_) => "crashed",
+        }
+    }
+
+    /// The status that `jlive run` exits with.
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Exited(status) => status as u8,
+            Self::Threw | Self::CompileError | Self::OutOfMemory => 1,
+            Self::Timeout => 124,
+            Self::Held => 125,
+            Self::Stopped(signal) | Self::Crashed(signal) => (128 + signal) as u8,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The text of a program at one moment.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// What to compile. Sources that are not among `buffers` are read from the disk when referenced.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// The file that the user is looking at. It is one of `buffers`.
+    pub focus: PathBuf,
+    /// Texts that win over the disk.
+    pub buffers: Vec<Source>,
+    /// The class whose `main` to run, where the user has chosen one.
+    pub main: Option<String>,
+    /// When `focus` has no `main`, compile the program that uses it instead.
+    pub find_user: bool,
+}
+
+/// One source. A name that ends in `.jsh` makes it a snippet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    /// Absolute. The file need not exist.
+    pub path: PathBuf,
+    /// Decoded, with `\n` line ends and no byte order mark.
+    pub text: Arc<str>,
+}
+
+impl Snapshot {
+    /// The program that starts in `source`.
+    pub fn of(source: Source) -> Self {
+        Self { focus: source.path.clone(), buffers: vec![source], main: None, find_user: false }
+    }
+}

@@ -1,0 +1,4 @@
+//! All that depends on the operating system.
+#![allow(unsafe_code)]
+
+pub mod folders;

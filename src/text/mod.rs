@@ -1,0 +1,10 @@
+//! Decoding, and the one conversion between bytes, characters, UTF-16 units and cells.
+
+mod decode;
+mod position;
+mod printable;
+pub mod tokens;
+
+pub use decode::{DecodeError, MAX_SOURCE_BYTES, decode, decode_source, read_source, unix_lines};
+pub use position::{LineIndex, Position};
+pub use printable::printable;

@@ -1,0 +1,1 @@
+//! The IDE: state, actions, update and drawing.
