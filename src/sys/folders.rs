@@ -30,3 +30,12 @@ pub fn cache() -> Option<PathBuf> {
 pub fn create_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
+
+/// The folders that package managers and JDK installers put JDKs in.
+pub fn jdk_parents() -> Vec<PathBuf> {
+    let system =
+        ["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/Library/Java/JavaVirtualMachines"];
+    let home = std::env::home_dir().into_iter();
+    let own = home.flat_map(|home| [home.join(".sdkman/candidates/java"), home.join(".jdks")]);
+    system.into_iter().map(PathBuf::from).chain(own).collect()
+}

@@ -1,0 +1,93 @@
+//! What every test of the real binary needs: the machine's JDKs, and a place to run in.
+#![allow(dead_code, reason = "each test target uses its own part")]
+#![allow(clippy::expect_used, reason = "a failed set-up is a failed test")]
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const JLIVE: &str = env!("CARGO_BIN_EXE_jlive");
+
+#[derive(Clone, Debug)]
+pub struct Jdk {
+    pub home: PathBuf,
+    pub version: u32,
+}
+
+/// One JDK of each version that the machine has, oldest first.
+pub fn jdks() -> Vec<Jdk> {
+    let mut found: Vec<_> = jlive::jdk::installed()
+        .map(|jdk| Jdk { home: jdk.home, version: jdk.feature })
+        .collect();
+    found.sort_by_key(|jdk| jdk.version);
+    found.dedup_by_key(|jdk| jdk.version);
+    assert!(!found.is_empty(), "the tests need a JDK; scripts/test installs one");
+    found
+}
+
+/// A scratch working folder with a home, config and state of its own. All share one cache.
+pub struct Sandbox {
+    root: tempfile::TempDir,
+    jdk: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new(jdk: &Jdk) -> Self {
+        let root = tempfile::tempdir().expect("a scratch folder");
+        let sandbox = Self { root, jdk: jdk.home.clone() };
+        for folder in [sandbox.folder(), sandbox.home()] {
+            fs::create_dir(folder).expect("a scratch folder");
+        }
+        sandbox
+    }
+
+    /// The working folder.
+    pub fn folder(&self) -> PathBuf {
+        self.root.path().join("work")
+    }
+
+    /// The home folder, which holds `.config` and `.local/state`.
+    pub fn home(&self) -> PathBuf {
+        self.root.path().join("home")
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder().join(name)
+    }
+
+    /// Writes a file in the working folder, creating its parents.
+    pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().expect("a parent")).expect("a writable folder");
+        fs::write(&path, contents).expect("a writable file");
+        path
+    }
+
+    /// The whole environment that jlive is started with.
+    pub fn environment(&self) -> Vec<(&'static str, OsString)> {
+        vec![
+            ("HOME", self.home().into()),
+            ("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").into()),
+            ("JAVA_HOME", self.jdk.clone().into()),
+            ("PATH", "/usr/bin:/bin".into()),
+            ("LANG", "C.UTF-8".into()),
+        ]
+    }
+
+    /// `program`, set to start in the sandbox.
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.env_clear().envs(self.environment()).current_dir(self.folder());
+        command
+    }
+
+    pub fn jlive(&self) -> Command {
+        self.command(JLIVE)
+    }
+
+    /// One of the JDK's own tools, such as `javac`.
+    pub fn tool(&self, name: &str) -> Command {
+        self.command(self.jdk.join("bin").join(name))
+    }
+}
