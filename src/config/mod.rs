@@ -1,1 +1,12 @@
-//! Settings that the user keeps.
+//! Settings: the user's `config.toml`, and what jlive remembers about each program.
+
+mod indentation;
+mod parse;
+mod program_settings;
+mod size;
+mod user;
+
+pub use indentation::{Indent, Indentation};
+pub use program_settings::ProgramSettings;
+pub use size::parse_size;
+pub use user::{Config, KeyBinding};

@@ -1,5 +1,6 @@
 //! Decoding, and the one conversion between bytes, characters, UTF-16 units and cells.
 
+pub mod cells;
 mod decode;
 mod position;
 mod printable;

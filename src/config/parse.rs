@@ -1,0 +1,179 @@
+//! Reads the text of `config.toml` one setting at a time, so that a mistake spoils only itself.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use directories::BaseDirs;
+use toml::de::{DeTable, DeValue};
+
+use super::{Config, Indent, KeyBinding, parse_size};
+
+const SECTIONS: [&str; 3] = ["editor", "live", "keys"];
+
+/// The settings in `text`, and its mistakes by line.
+pub fn parse(text: &str) -> (Config, Vec<(usize, String)>) {
+    let (text, mut mistakes) = without_broken_lines(text);
+    let (table, _) = DeTable::parse_recoverable(&text);
+
+    let mut settings = Vec::new();
+    for (name, value) in table.get_ref() {
+        match value.get_ref().as_table().filter(|_| SECTIONS.contains(&&**name.get_ref())) {
+            Some(section) => settings.extend(section.iter().map(|e| (&**name.get_ref(), e))),
+            None => settings.push(("", (name, value))),
+        }
+    }
+    settings.sort_by_key(|(_, (name, _))| name.span().start);
+
+    let mut config = Config::default();
+    for (section, (name, value)) in settings {
+        let (line, name) = (line_at(&text, name.span().start), name.get_ref());
+        if let Err(what) = set(&mut config, section, name, value.get_ref(), line) {
+            mistakes.push((line, format!("{name}: {what}")));
+        }
+    }
+    mistakes.sort();
+    (config, mistakes)
+}
+
+/// Empties each line that is not TOML. The parser's own recovery drops sound lines after it.
+fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
+    const MOST_MISTAKES: usize = 20;
+    let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+    let mut mistakes = Vec::new();
+    while mistakes.len() < MOST_MISTAKES {
+        let text = lines.concat();
+        let Err(error) = DeTable::parse(&text) else { break };
+        // An unclosed list is noticed only some lines after the one to blame.
+        let noticed = line_at(&text, error.span().map_or(text.len(), |span| span.start));
+        let is_sound = |&count: &usize| DeTable::parse(&lines[..count].concat()).is_ok();
+        let sound = (0..noticed.min(lines.len())).rfind(is_sound).unwrap_or(0);
+        mistakes.push((sound + 1, error.message().to_owned()));
+        lines[sound] = "\n";
+    }
+    (lines.concat(), mistakes)
+}
+
+fn line_at(text: &str, byte: usize) -> usize {
+    text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
+}
+
+fn set(
+    config: &mut Config,
+    section: &str,
+    name: &str,
+    value: &DeValue,
+    line: usize,
+) -> Result<(), String> {
+    let text = || value.as_str().ok_or("expected text in quotes");
+    match (section, name) {
+        ("", "theme") => config.theme = Some(text()?.into()),
+        ("", "jdk") => config.jdk = Some(folder(text()?)?),
+        ("", _) => Err("expected theme, jdk, [editor], [live] or [keys]")?,
+        ("editor", "indent") if value.as_str() == Some("tabs") => {
+            config.indentation.indent = Some(Indent::Tabs);
+        }
+        ("editor", "indent") => {
+            let spaces = width(value).ok_or("expected \"tabs\", or 1 to 16 for spaces")?;
+            config.indentation.indent = Some(Indent::Spaces(spaces));
+        }
+        ("editor", "tab-width") => {
+            config.indentation.tab_width = width(value).ok_or("expected a number from 1 to 16")?;
+        }
+        ("editor", "auto-close") => {
+            config.indentation.auto_close = value.as_bool().ok_or("expected true or false")?;
+        }
+        ("editor", _) => Err("[editor] takes indent, tab-width and auto-close")?,
+        ("live", "timeout") => {
+            config.limits.time = Some(seconds(value).ok_or("expected seconds, more than 0")?);
+        }
+        ("live", "max-memory") => config.limits.memory = Some(parse_size(text()?)?),
+        ("live", _) => Err("[live] takes timeout and max-memory")?,
+        _ => {
+            let keys = keys(value).ok_or("expected a key such as \"ctrl+s\", or a list of keys")?;
+            config.keys.push(KeyBinding { action: name.into(), keys, line });
+        }
+    }
+    Ok(())
+}
+
+/// A relative path is refused: it would let the project that jlive is started in supply the JDK.
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    let path = match (text.strip_prefix("~/"), BaseDirs::new()) {
+        (Some(rest), Some(folders)) => folders.home_dir().join(rest),
+        _ => text.into(),
+    };
+    if path.is_absolute() { Ok(path) } else { Err("expected a path that starts with / or ~/") }
+}
+
+fn whole(value: &DeValue) -> Option<usize> {
+    value.as_integer().and_then(|n| usize::from_str_radix(n.as_str(), n.radix()).ok())
+}
+
+fn width(value: &DeValue) -> Option<usize> {
+    whole(value).filter(|width| (1..=16).contains(width))
+}
+
+fn seconds(value: &DeValue) -> Option<Duration> {
+    let seconds = match value.as_float() {
+        Some(float) => float.as_str().parse().ok()?,
+        None => whole(value)? as f64,
+    };
+    Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero())
+}
+
+fn keys(value: &DeValue) -> Option<Vec<String>> {
+    match value.as_array() {
+        Some(keys) => keys.iter().map(|key| Some(key.get_ref().as_str()?.into())).collect(),
+        None => Some(vec![value.as_str()?.into()]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Indentation;
+    use crate::program::Limits;
+
+    #[test]
+    fn every_setting_is_read() {
+        let (config, mistakes) = parse(
+            "theme = 'light'\njdk = '/opt/jdk'\n[editor]\nindent = 2\ntab-width = 8\n\
+             auto-close = false\n[live]\ntimeout = 0.5\nmax-memory = '1G'\n\
+             [keys]\nsave = ['f2', 'ctrl+s']\nquit = 'f10'\n",
+        );
+        let binding = |action: &str, keys: &[&str], line| KeyBinding {
+            action: action.into(),
+            keys: keys.iter().map(|key| key.to_string()).collect(),
+            line,
+        };
+        let indent = Some(Indent::Spaces(2));
+        let expected = Config {
+            theme: Some("light".into()),
+            keys: vec![binding("save", &["f2", "ctrl+s"], 11), binding("quit", &["f10"], 12)],
+            indentation: Indentation { indent, tab_width: 8, auto_close: false },
+            limits: Limits { time: Some(Duration::from_millis(500)), memory: Some(1 << 30) },
+            jdk: Some("/opt/jdk".into()),
+        };
+        assert_eq!((config, mistakes), (expected, vec![]));
+    }
+
+    #[test]
+    fn a_mistake_names_its_line_and_spoils_nothing_else() {
+        let on_top = ["jdk = 'jdk'", "jdk = /opt", "jdk = '/opt", "jdk", "= 1", "colour = 1", "?!"];
+        let in_sections = [
+            "editor.tab-width = 0",
+            "editor.indent = 'both'",
+            "keys.save = [1]",
+            "theme = 'twice'",
+            "[other]",
+            "[editor",
+            "keys.save = ['f2',",
+        ];
+        for bad in on_top.into_iter().chain(in_sections) {
+            let (config, mistakes) = parse(&format!("theme = 'x'\n{bad}\n[live]\ntimeout = 9\n"));
+            let limits = Limits { time: Some(Duration::from_secs(9)), memory: None };
+            assert_eq!(config, Config { theme: Some("x".into()), limits, ..Config::default() });
+            assert_eq!(mistakes.iter().map(|m| m.0).collect::<Vec<_>>(), [2], "{bad}");
+        }
+    }
+}
