@@ -6,6 +6,7 @@ mod line_map;
 mod options;
 mod outcome;
 mod snapshot;
+mod snippet;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
@@ -13,3 +14,4 @@ pub use line_map::LineMap;
 pub use options::{CompileOptions, JvmOptions, Limits};
 pub use outcome::{Ending, Outcome, Place, Stream};
 pub use snapshot::{Snapshot, Source};
+pub use snippet::{Hints, Snippet};
