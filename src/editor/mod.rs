@@ -1,1 +1,14 @@
-//! Text, undo, highlighting and saving. Knows no terminal and no JVM.
+//! Text, undo, highlighting and saving. It knows no terminal and no JVM.
+
+mod buffer;
+mod diff;
+
+pub use buffer::{Buffer, Edit, Find, Matches, Motion, Search};
+pub use diff::diff;
+
+/// Settings under which a property test tries the same cases every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
