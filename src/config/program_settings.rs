@@ -18,6 +18,8 @@ pub struct ProgramSettings {
     pub main: Option<String>,
     /// Lines of standard input. They may hold a password, so they are here only if the user asked.
     pub input: Option<Vec<String>>,
+    /// Whether the input ends after those lines, as it does at Ctrl+D.
+    pub input_ended: bool,
 }
 
 #[derive(Serialize, Deserialize)]

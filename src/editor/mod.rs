@@ -2,9 +2,13 @@
 
 mod buffer;
 mod diff;
+mod highlight;
+mod theme;
 
 pub use buffer::{Buffer, Edit, Find, Matches, Motion, Search};
 pub use diff::diff;
+pub use highlight::{Highlighter, Span, Syntax};
+pub use theme::{ColorDepth, Palette, Theme};
 
 /// Settings under which a property test tries the same cases every time.
 #[cfg(test)]

@@ -114,7 +114,7 @@ impl Buffer {
         self.changes_since(since).iter().fold(at, |at, change| change.follow(at))
     }
 
-    fn changes_since(&self, revision: u64) -> &[Change<Position>] {
+    pub(super) fn changes_since(&self, revision: u64) -> &[Change<Position>] {
         self.changes.get(revision as usize..).unwrap_or_default()
     }
 
