@@ -2,11 +2,13 @@
 
 mod buffer;
 mod diff;
+mod files;
 mod highlight;
 mod theme;
 
 pub use buffer::{Buffer, Edit, Find, Matches, Motion, Search};
 pub use diff::diff;
+pub use files::{DiskFile, Draft, Drafts, FileError, scratch_path, starter};
 pub use highlight::{Highlighter, Span, Syntax};
 pub use theme::{ColorDepth, Palette, Theme};
 

@@ -4,8 +4,10 @@ use std::fs::{self, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use rustix::fs::{Access, FlockOperation, OFlags, XattrFlags};
+use rustix::io::Errno;
 use tempfile::NamedTempFile;
 
 use super::folders;
@@ -25,6 +27,9 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         Err(error) => return Err(error),
     };
+    if !is_writable(&path) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
     if old.metadata()?.nlink() > 1 {
         return overwrite(&old, bytes);
     }
@@ -42,18 +47,17 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn save_private(path: &Path, bytes: &[u8]) -> io::Result<File> {
     folders::create_private(folder_of(path))?;
     let new = temporary(path, 0o600)?;
-    // On a file system with no locks, the contents still matter more than the claim.
-    let _ = rustix::fs::flock(&new, FlockOperation::NonBlockingLockExclusive);
+    try_lock(new.as_file());
     finish(new, path, bytes)
 }
 
 /// Opens and locks `path`, unless a living process holds it.
 pub fn claim(path: &Path) -> Option<File> {
     let file = OpenOptions::new().read(true).write(true).open(path).ok()?;
-    let lock = rustix::fs::flock(&file, FlockOperation::NonBlockingLockExclusive);
+    let locked = try_lock(&file);
     // The holder lets go of a file when it has put a newer one in its place.
     let current = file.metadata().ok()?.ino() == fs::metadata(path).ok()?.ino();
-    (current && lock != Err(rustix::io::Errno::WOULDBLOCK)).then_some(file)
+    (current && locked).then_some(file)
 }
 
 /// Opens `path` for reading without waiting for a writer, should it be a named pipe.
@@ -66,8 +70,26 @@ pub fn no_home() -> io::Error {
     io::Error::other("there is no home folder; set HOME")
 }
 
+/// A file that is marked read-only is so for root as well.
 pub fn is_writable(path: &Path) -> bool {
     rustix::fs::access(path, Access::WRITE_OK).is_ok()
+        && fs::metadata(path).is_ok_and(|file| !file.permissions().readonly())
+}
+
+/// Keeps other jlives from saving beside `path` until the result is dropped. It gives up after a
+/// while, so that one that is suspended cannot stop the rest.
+pub fn take_turn(path: &Path) -> Option<File> {
+    let folder = File::open(folder_of(&resolve(path))).ok()?;
+    let deadline = Instant::now() + Duration::from_secs(2);
+    while !try_lock(&folder) && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Some(folder)
+}
+
+/// False only if another holds the lock: a file system with no locks must not stop a save.
+fn try_lock(file: &File) -> bool {
+    rustix::fs::flock(file, FlockOperation::NonBlockingLockExclusive) != Err(Errno::WOULDBLOCK)
 }
 
 /// Differs once a file has been written or replaced, within the grain of the file system's clock.
