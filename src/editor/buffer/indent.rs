@@ -172,7 +172,10 @@ impl Buffer {
             let width = match (context.inside, self.depth(&context, code, level)) {
                 (Inside::TextBlock, _) => continue,
                 _ if code.is_empty() => 0,
-                (Inside::BlockComment(first), _) if code.starts_with('*') => {
+                // A box of stars keeps its shape.
+                (Inside::BlockComment(first), _)
+                    if code.starts_with('*') && !self.lines.get(first).contains("/***") =>
+                {
                     self.margin_width(first) + 1
                 }
                 (Inside::BlockComment(first), _) => as_before(first),

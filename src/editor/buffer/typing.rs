@@ -2,6 +2,8 @@
 //!
 //! Whatever is added automatically is only an offer, which the user's own keys replace. So a
 //! program that is typed in whole, indentation and closing brackets included, comes out exactly.
+//! A line typed with no margin is the one doubtful case: it takes the offer, unless the user has
+//! been typing margins of their own.
 
 use super::Buffer;
 use super::indent::{margin, starts_case};

@@ -4,7 +4,7 @@ use anstyle::RgbColor;
 use ratatui::style::Color;
 
 use super::ColorDepth;
-use super::depth::{SIXTEEN, rgb};
+use super::depth::{SIXTEEN, is_grey, rgb};
 
 /// WCAG's least ratios for ordinary text and for large text.
 pub const CLEAR: f32 = 4.5;
@@ -48,11 +48,11 @@ pub fn nudge(from: Color, to: Color, depth: ColorDepth, good: impl Fn(Color) -> 
 /// The one of the terminal's sixteen that is nearest in hue, among those legible on `background`.
 /// The nearest in the usual sense would turn every soft colour grey.
 pub fn nearest_hue(color: Color, background: Color) -> Color {
-    const LEAST_CHROMA: i32 = 48;
     let hue = |color| {
-        let channels = rgb(color).map_or([0; 3], |RgbColor(r, g, b)| [r, g, b].map(i32::from));
+        let rgb = rgb(color).unwrap_or(RgbColor(0, 0, 0));
+        let channels = [rgb.0, rgb.1, rgb.2].map(i32::from);
         let (low, high) = channels.iter().fold((255, 0), |(lo, hi), &c| (c.min(lo), c.max(hi)));
-        let is_grey = high - low < LEAST_CHROMA;
+        let is_grey = is_grey(rgb);
         (is_grey, channels.map(|c| if is_grey { c } else { (c - low) * 255 / (high - low) }))
     };
     let (is_grey, wanted) = hue(color);

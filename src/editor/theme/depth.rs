@@ -1,7 +1,7 @@
 //! How many colours a terminal has, and the nearest of them to any colour.
 
 use anstyle::{Ansi256Color, RgbColor};
-use anstyle_lossy::palette::VGA;
+use anstyle_lossy::palette::Palette;
 use ratatui::style::Color;
 
 /// The terminal's own colours, by number.
@@ -26,6 +26,15 @@ pub const SIXTEEN: [Color; 16] = {
         White,
     ]
 };
+
+/// What xterm shows for them. Its yellow and green are as pale as any terminal's.
+#[rustfmt::skip]
+const XTERM: Palette = Palette([
+    RgbColor(0, 0, 0), RgbColor(205, 0, 0), RgbColor(0, 205, 0), RgbColor(205, 205, 0),
+    RgbColor(0, 0, 238), RgbColor(205, 0, 205), RgbColor(0, 205, 205), RgbColor(229, 229, 229),
+    RgbColor(127, 127, 127), RgbColor(255, 0, 0), RgbColor(0, 255, 0), RgbColor(255, 255, 0),
+    RgbColor(92, 92, 255), RgbColor(255, 0, 255), RgbColor(0, 255, 255), RgbColor(255, 255, 255),
+]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColorDepth {
@@ -58,11 +67,16 @@ impl ColorDepth {
         match (self, color, rgb(color)) {
             (Self::None, ..) => Color::Reset,
             (_, Color::Indexed(index @ 0..16), _) => SIXTEEN[usize::from(index)],
-            (Self::Ansi256, Color::Rgb(..), Some(rgb)) => {
+            (Self::Ansi256, Color::Rgb(..), Some(rgb)) if is_grey(rgb) => {
                 Color::Indexed(anstyle_lossy::rgb_to_xterm(rgb).0)
             }
+            // Given the choice, the library takes a grey for most dark colours.
+            (Self::Ansi256, Color::Rgb(r, g, b), _) => {
+                let level = |c: u8| if c < 48 { 0 } else { ((c - 35) / 40).max(1) };
+                Color::Indexed(16 + 36 * level(r) + 6 * level(g) + level(b))
+            }
             (Self::Ansi16, Color::Rgb(..) | Color::Indexed(_), Some(rgb)) => {
-                let nearest = Ansi256Color::from_ansi(anstyle_lossy::rgb_to_ansi(rgb, VGA));
+                let nearest = Ansi256Color::from_ansi(anstyle_lossy::rgb_to_ansi(rgb, XTERM));
                 SIXTEEN[usize::from(nearest.0)]
             }
             _ => color,
@@ -70,7 +84,11 @@ impl ColorDepth {
     }
 }
 
-/// What a colour looks like, taking a common palette for the terminal's own sixteen.
+pub fn is_grey(RgbColor(r, g, b): RgbColor) -> bool {
+    r.max(g).max(b) - r.min(g).min(b) < 48
+}
+
+/// What a colour looks like, taking xterm's palette for the terminal's own sixteen.
 /// There is no telling for the terminal's default.
 pub fn rgb(color: Color) -> Option<RgbColor> {
     let index = match color {
@@ -78,7 +96,7 @@ pub fn rgb(color: Color) -> Option<RgbColor> {
         Color::Indexed(index) => index,
         named => SIXTEEN.iter().position(|&color| color == named)? as u8,
     };
-    Some(anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA))
+    Some(anstyle_lossy::xterm_to_rgb(Ansi256Color(index), XTERM))
 }
 
 #[cfg(test)]
@@ -99,6 +117,7 @@ mod tests {
         let red = Color::Rgb(175, 0, 0);
         let fitted = [True, Ansi256, Ansi16, None].map(|depth| depth.fit(red));
         assert_eq!(fitted, [red, Color::Indexed(124), Color::Red, Color::Reset]);
+        assert_eq!(Ansi256.fit(Color::Rgb(0x1f, 0x6e, 0x2c)), Color::Indexed(22));
         assert_eq!(Ansi16.fit(Color::Indexed(231)), Color::White);
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Painter<'a> {
             let given = given.map(|c| color(c, self.paper)).filter(|c| matches!(c, Color::Rgb(..)));
             let wanted = given.unwrap_or(mix(self.paper, tint, share));
             let apart = nudge(wanted, far, self.depth, |shade| contrast(shade, paper) > 1.05);
-            nudge(apart, opposite(far), self.depth, |shade| contrast(shade, far) >= 7.0)
+            nudge(apart, opposite(far), self.depth, |shade| contrast(shade, far) >= 6.5)
         };
         Shades {
             paper,
@@ -175,7 +175,7 @@ impl<'a> Painter<'a> {
                 .pen(setting(self.settings.gutter_foreground).unwrap_or(faded(0.5)), LEGIBLE),
             current_line: Style::new().bg(shades.current_line),
             selection: Style::new().bg(shades.selection),
-            found: Style::new().bg(shades.found),
+            found: unshaded.found.bg(shades.found),
             bracket: unshaded.accent.bg(shades.selection),
             ..unshaded
         }

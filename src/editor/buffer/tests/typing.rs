@@ -104,5 +104,6 @@ fn reindenting() {
     assert_eq!(&*buffer.text(), TIDY);
     check("|{\n/*\n* a\n*/\n \n\t\tb;\n}", "<reindent>", "|{\n\t/*\n\t * a\n\t */\n\n\tb;\n}");
     check("|{\ns = \"\"\"\n  a\n \"\"\";\n}", "<reindent>", "|{\n  s = \"\"\"\n  a\n \"\"\";\n}");
+    check("|/****\n* a *\n****/", "<reindent>", "|/****\n* a *\n****/");
     check("|{\n  a;\nfoo(1,\n    2);\n}", "<reindent>", "|{\n  a;\n  foo(1,\n      2);\n}");
 }
