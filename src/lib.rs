@@ -2,12 +2,15 @@
 //!
 //! `docs/architecture.md` names each part and the one direction in which imports point.
 
+pub mod bytecode;
 pub mod cli;
 pub mod config;
 pub mod editor;
 pub mod engine;
 pub mod jdk;
 pub mod program;
+pub mod protocol;
 pub mod sys;
 pub mod text;
 pub mod tui;
+pub mod worker;

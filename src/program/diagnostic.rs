@@ -1,12 +1,12 @@
 //! What the compiler says about a source.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::text::Position;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub file: PathBuf,
     /// Where javac puts its caret.
@@ -25,10 +25,28 @@ pub struct Diagnostic {
     pub source_line: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
+}
+
+impl Diagnostic {
+    /// An error about a file as a whole.
+    pub fn of_file(file: &Path, code: &str, message: &str) -> Self {
+        let at = Position { line: 1, column: 1 };
+        Self {
+            file: file.to_owned(),
+            at,
+            start: at,
+            end: at,
+            severity: Severity::Error,
+            code: code.to_owned(),
+            message: message.to_owned(),
+            explanation: None,
+            source_line: String::new(),
+        }
+    }
 }
 
 impl Severity {

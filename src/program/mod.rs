@@ -1,5 +1,6 @@
 //! Plain data that every part shares: what is compiled, and what comes of it.
 
+mod build;
 mod diagnostic;
 mod entry;
 mod line_map;
@@ -8,10 +9,11 @@ mod outcome;
 mod snapshot;
 mod snippet;
 
+pub use build::{Build, Class, MainMethod};
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
 pub use line_map::LineMap;
-pub use options::{CompileOptions, JvmOptions, Limits};
+pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};
 pub use outcome::{Ending, Outcome, Place, Stream};
 pub use snapshot::{Snapshot, Source};
 pub use snippet::{Hints, Snippet};

@@ -16,6 +16,8 @@ pub struct CompileOptions {
     pub enable_preview: bool,
     /// How sources on the disk are decoded.
     pub encoding: &'static Encoding,
+    /// A snippet that ends in an expression prints its value.
+    pub print_value: bool,
 }
 
 impl Default for CompileOptions {
@@ -26,6 +28,7 @@ impl Default for CompileOptions {
             release: None,
             enable_preview: false,
             encoding: encoding_rs::UTF_8,
+            print_value: false,
         }
     }
 }
@@ -47,3 +50,6 @@ pub struct Limits {
     /// The heap, in bytes.
     pub memory: Option<u64>,
 }
+
+/// The most threads that a live run may have at once.
+pub const THREAD_LIMIT: usize = 256;

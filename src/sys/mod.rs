@@ -3,3 +3,22 @@
 
 pub mod files;
 pub mod folders;
+pub mod pty;
+pub mod worker;
+
+#[cfg(target_os = "linux")]
+mod confine;
+#[cfg(target_os = "linux")]
+pub use confine::confine;
+
+/// Only Linux has the guard's kernel layer.
+#[cfg(not(target_os = "linux"))]
+pub fn confine() -> anyhow::Result<()> {
+    anyhow::bail!("it needs Linux")
+}
+
+/// Whether [`confine`] works here. It is tried for real, on a thread that then ends.
+pub fn can_confine() -> anyhow::Result<()> {
+    let trial = std::thread::Builder::new().spawn(confine)?;
+    trial.join().map_err(|_| anyhow::anyhow!("the trial failed"))?
+}

@@ -8,4 +8,4 @@ pub mod tokens;
 
 pub use decode::{DecodeError, MAX_SOURCE_BYTES, decode, decode_source, read_source, unix_lines};
 pub use position::{LineIndex, Position};
-pub use printable::printable;
+pub use printable::{printable, printable_lines};

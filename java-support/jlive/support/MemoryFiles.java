@@ -1,0 +1,110 @@
+package jlive.support;
+
+import com.sun.tools.javac.api.ClientCodeWrapper;
+import com.sun.tools.javac.api.JavacTool;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.JavaFileObject.Kind;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+
+/** Gets sources from the worker and hands classes to it, so that neither touches the disk. */
+@ClientCodeWrapper.Trusted
+final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    private static final URI OUTPUT = URI.create("memory:/output.class");
+
+    /** Kept apart from the JDK's files, so that it can change under a context that lives on. */
+    private StandardJavaFileManager classPath = standard();
+
+    MemoryFiles() throws IOException {
+        super(standard());
+    }
+
+    /** A file manager with nothing on its paths, in which javac can find no plugin to start. */
+    private static StandardJavaFileManager standard() throws IOException {
+        StandardJavaFileManager files =
+                JavacTool.create().getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+        files.setLocation(StandardLocation.CLASS_PATH, List.of());
+        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        files.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, List.of());
+        return files;
+    }
+
+    void setClassPath(String[] paths) throws IOException {
+        List<File> entries = new ArrayList<>();
+        for (String path : paths) {
+            entries.add(new File(path));
+        }
+        classPath.close();
+        classPath = standard();
+        classPath.setLocation(StandardLocation.CLASS_PATH, entries);
+    }
+
+    /** The sources of a package, as a class's binary name and then its path, again and again. */
+    private static native String[] sources(String packageName);
+
+    /** Whether a source declares this class, which makes a class file of that name stale. */
+    private static native boolean hasSource(String binaryName);
+
+    /** Takes one compiled class. */
+    private static native void compiled(String binaryName, String path, byte[] bytes);
+
+    @Override
+    public Iterable<JavaFileObject> list(
+            Location location, String packageName, Set<Kind> kinds, boolean recurse)
+            throws IOException {
+        List<JavaFileObject> files = new ArrayList<>();
+        if (location == StandardLocation.SOURCE_PATH) {
+            String[] pairs = sources(packageName);
+            for (int i = 0; i < pairs.length; i += 2) {
+                files.add(new SourceFile(pairs[i + 1], pairs[i]));
+            }
+        } else if (location == StandardLocation.CLASS_PATH) {
+            for (JavaFileObject file : classPath.list(location, packageName, kinds, recurse)) {
+                boolean inJar = classPath.asPath(file).getFileSystem() != FileSystems.getDefault();
+                if (inJar || !hasSource(inferBinaryName(location, file))) {
+                    files.add(file);
+                }
+            }
+        } else {
+            return super.list(location, packageName, kinds, recurse);
+        }
+        return files;
+    }
+
+    @Override
+    public String inferBinaryName(Location location, JavaFileObject file) {
+        return file instanceof SourceFile source
+                ? source.binaryName
+                : super.inferBinaryName(location, file);
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+            Location location, String binaryName, Kind kind, FileObject source) {
+        return new SimpleJavaFileObject(OUTPUT, kind) {
+            @Override
+            public OutputStream openOutputStream() {
+                return new ByteArrayOutputStream() {
+                    @Override
+                    public void close() {
+                        compiled(binaryName, source.getName(), toByteArray());
+                    }
+                };
+            }
+        };
+    }
+}

@@ -1,0 +1,15 @@
+//! Reading and rewriting class files.
+
+mod entry;
+mod lines;
+mod references;
+
+pub use entry::{MainRules, main_method};
+pub use lines::{behaviour, line_map, renumber};
+pub use noak::error::DecodeError;
+pub use references::{Reference, redirect_call, references};
+
+/// A name in a class file. One that is not valid UTF-8 equals none that jlive looks for.
+fn name(text: &noak::MStr) -> &str {
+    text.to_str().unwrap_or_default()
+}

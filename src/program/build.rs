@@ -1,0 +1,31 @@
+//! A compiled program.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// All that a runner needs to start a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Build {
+    /// In the order of their names.
+    pub classes: Vec<Class>,
+    /// Jars and folders; the source root is the last.
+    pub class_path: Vec<PathBuf>,
+    pub main: Option<MainMethod>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Class {
+    /// The binary name, such as `shop.Cart$Line`.
+    pub name: String,
+    pub source: PathBuf,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MainMethod {
+    pub class: String,
+    pub is_static: bool,
+    pub takes_arguments: bool,
+}

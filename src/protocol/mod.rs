@@ -1,0 +1,148 @@
+//! Messages between the engine and its workers, and their framing.
+//!
+//! A worker gets one [`Boot`] and then the messages of its role. It works on one request at a time
+//! and answers in order, so the engine knows which request each reply belongs to.
+
+mod frame;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use frame::{receive, send};
+
+use crate::program::{
+    Build, Class, CompileOptions, Diagnostic, Entry, Outcome, Place, Snapshot, Stream,
+};
+
+/// The hidden first argument that makes the binary a worker. The second is its socket.
+pub const WORKER_ARGUMENT: &str = "--internal-worker";
+
+/// The packages of javac that `java-support` uses and that its module does not export.
+pub const JAVAC_INTERNALS: [&str; 4] = [
+    "com.sun.tools.javac.api",
+    "com.sun.tools.javac.code",
+    "com.sun.tools.javac.tree",
+    "com.sun.tools.javac.util",
+];
+
+/// The most output that one message carries.
+pub const OUTPUT_CHUNK: usize = 16 << 10;
+
+/// All that is fixed when a JVM boots. A spare whose `Boot` no longer matches is thrown away.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Boot {
+    pub role: Role,
+    /// The shared library that holds the JVM.
+    pub library: PathBuf,
+    /// The JDK's version, such as 17.
+    pub feature: u32,
+    pub folder: PathBuf,
+    pub options: Vec<String>,
+    /// The bytes of stack that `main`, or javac, runs on.
+    pub stack_size: usize,
+    pub support: Arc<Support>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Compiler {
+        options: CompileOptions,
+        warm_up: bool,
+    },
+    Live,
+    /// With `own_terminal`, its standard streams are a pty that nothing else uses.
+    Full {
+        own_terminal: bool,
+    },
+}
+
+/// `java-support`, as the user's JDK compiled it: each class's binary name and bytes.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Support(pub Vec<(String, serde_bytes::ByteBuf)>);
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ToCompiler {
+    Compile(Snapshot),
+    /// Compile the class of this name, which a run of the snapshot asks for by reflection.
+    Find(Snapshot, String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Compilation {
+    /// The file that the program starts in.
+    pub program: PathBuf,
+    pub diagnostics: Vec<Diagnostic>,
+    pub entry: Entry,
+    pub sources: Vec<PathBuf>,
+    /// It has no classes if there are errors.
+    pub build: Arc<Build>,
+    /// Equal for builds that differ at most in line numbers, and have the same libraries.
+    pub behaviour: [u8; 32],
+    pub reused: bool,
+}
+
+impl Compilation {
+    /// A compilation that gave no classes.
+    pub fn broken(
+        program: PathBuf,
+        diagnostics: Vec<Diagnostic>,
+        class_path: Vec<PathBuf>,
+    ) -> Self {
+        Self {
+            sources: vec![program.clone()],
+            program,
+            diagnostics,
+            entry: Entry::Broken,
+            build: Arc::new(Build { classes: Vec::new(), class_path, main: None }),
+            behaviour: [0; 32],
+            reused: false,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ToRunner {
+    Run(Run),
+    /// Rehearse this many times while idle.
+    Rehearse(u32),
+    Input(#[serde(with = "serde_bytes")] Vec<u8>),
+    EndOfInput,
+    /// The answer to [`FromRunner::WantsClass`].
+    Classes(Vec<Class>),
+    /// Make the run's reads throw, so that one that waits for input ends by itself.
+    Cancel,
+    /// Asks for [`FromRunner::Located`].
+    Locate,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub build: Arc<Build>,
+    pub arguments: Vec<String>,
+    pub dice: u64,
+    /// Input is a pipe or a file, where `available()` sees what has not been asked for yet.
+    pub piped: bool,
+}
+
+/// A runner holds the user's code, so none of this is trusted.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum FromRunner {
+    /// It has booted, or is clean again after a run. One that cannot be cleaned exits instead.
+    Ready,
+    Output(Stream, #[serde(with = "serde_bytes")] Vec<u8>),
+    /// A read needs input. These are the user's frames that led to it, innermost first.
+    WantsInput(Vec<Place>),
+    WantsClass(String),
+    /// A file of this relative name was not found.
+    Missing(String),
+    /// Whether the program is only sleeping or waiting for input.
+    Resting(bool),
+    /// The line that the program is busy on, and whether `main` has returned.
+    Located {
+        place: Option<Place>,
+        main_ended: bool,
+    },
+    Ended(Outcome),
+}

@@ -1,0 +1,115 @@
+//! Starting a worker process, and what a worker does to itself before it boots a JVM.
+
+use std::ffi::CStr;
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions as Wait};
+
+/// The path that runs this very binary, on Linux even after an upgrade has replaced it.
+pub fn own_executable() -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}
+
+/// Makes the kernel kill the child when the *thread* that spawns it ends, `kill -9` included.
+pub fn die_with_this_thread(command: &mut Command) -> &mut Command {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the closure makes one system call, and neither allocates nor locks.
+    unsafe {
+        command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
+    command
+}
+
+/// Spawns `command` with one end of a new socket, whose number is its last argument.
+pub fn spawn_connected(mut command: Command) -> io::Result<(Child, UnixStream)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    command.arg0("jlive").arg(theirs.as_raw_fd().to_string());
+    // SAFETY: the closure makes one system call, and neither allocates nor locks.
+    unsafe {
+        command.pre_exec(move || Ok(fcntl_setfd(&theirs, FdFlags::empty())?));
+    }
+    Ok((die_with_this_thread(&mut command).spawn()?, ours))
+}
+
+/// Sends `signal` to a child that has not been reaped, and with `group` to what it started too.
+pub fn signal(child: &Child, signal: i32, group: bool) {
+    let (pid, signal) = (Pid::from_child(child), Signal::from_named_raw(signal));
+    let signal = signal.unwrap_or(Signal::KILL);
+    // The child leads a group only once it has started up. If it is gone, nothing is left to do.
+    if !group || process::kill_process_group(pid, signal).is_err() {
+        let _ = process::kill_process(pid, signal);
+    }
+}
+
+/// Whether a child has neither ended nor been stopped. It is left to be reaped.
+pub fn is_alive(child: &Child) -> bool {
+    let options = Wait::EXITED | Wait::STOPPED | Wait::NOHANG | Wait::NOWAIT;
+    matches!(process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
+}
+
+/// Takes over the socket that [`spawn_connected`] passed. The program's own children do not get it.
+pub fn inherited_socket(number: RawFd) -> io::Result<UnixStream> {
+    if number <= libc::STDERR_FILENO {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    // SAFETY: the number is not -1, and the call fails harmlessly if nothing is open under it.
+    fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
+    #[cfg(target_os = "linux")]
+    rustix::thread::set_name(c"jlive")?;
+    // SAFETY: it is open, and a process that has just started has no other owner for it.
+    Ok(unsafe { UnixStream::from_raw_fd(number) })
+}
+
+/// Leaves the user's terminal and whatever else the process inherited but `socket`, lowers the
+/// priority by `niceness` so that the keyboard comes first, and forbids core dumps.
+pub fn withdraw(socket: &UnixStream, niceness: i32) -> io::Result<()> {
+    process::setsid()?;
+    process::nice(niceness)?;
+    process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> = open.filter_map(|fd| fd.file_name().to_str()?.parse().ok()).collect();
+    for number in open.into_iter().filter(|&n| n > libc::STDERR_FILENO && n != socket.as_raw_fd()) {
+        // SAFETY: nothing in this process owns a descriptor yet but `socket`.
+        unsafe { libc::close(number) };
+    }
+    Ok(())
+}
+
+/// Makes standard input, a pty, the controlling terminal of a new session.
+pub fn adopt_terminal() -> io::Result<()> {
+    process::setsid()?;
+    Ok(process::ioctl_tiocsctty(io::stdin())?)
+}
+
+/// Swaps a locale that is plain ASCII, or not installed, for `C.UTF-8`. In such a locale the JVM
+/// cannot name files outside ASCII, whatever its options say. Call it before any thread starts.
+pub fn prefer_utf8_locale() {
+    // SAFETY: no other thread exists to read the locale or the environment, and `nl_langinfo`
+    // returns a C string that stays valid until the locale changes.
+    unsafe {
+        libc::setlocale(libc::LC_ALL, c"".as_ptr());
+        let charset = CStr::from_ptr(libc::nl_langinfo(libc::CODESET));
+        if [c"ANSI_X3.4-1968", c"US-ASCII", c"ASCII"].contains(&charset) {
+            std::env::set_var("LC_ALL", "C.UTF-8");
+        }
+    }
+}
+
+/// Whether a read of standard input would return at once.
+pub fn input_is_ready() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdin = rustix::stdio::stdin();
+    poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
+}
+
+/// Ends the process now, without the exit handlers that would race with a running JVM.
+pub fn exit_now(status: i32) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(status) }
+}

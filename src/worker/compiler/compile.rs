@@ -1,0 +1,266 @@
+//! One compile from end to end: which files, how many attempts, and what the result amounts to.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Context;
+use jni::Env;
+
+use super::diagnostics::{self, COMPACT_SOURCES};
+use super::disk::{Disk, Seen};
+use super::entry::Program;
+use super::javac::{Attempt, Javac};
+use super::layout::Layout;
+use super::sources::{Sources, Unit};
+use super::users::users;
+use crate::bytecode::{self, MainRules};
+use crate::program::{Build, CompileOptions, Diagnostic, Entry, Hints, Severity, Snapshot, Source};
+use crate::protocol::{Boot, Compilation};
+use crate::text::LineIndex;
+
+pub struct Compiler {
+    javac: Javac,
+    options: CompileOptions,
+    /// The version of the language in force.
+    language: u32,
+    rules: MainRules,
+    /// It is lent to each compile's [`Sources`].
+    disk: Option<Disk>,
+    last: Option<(Snapshot, Seen, Compilation)>,
+}
+
+/// How many programs are compiled to see whether one really uses a helper.
+const USERS_TRIED: usize = 4;
+/// The first Java in which `--enable-preview` allows an instance `main`.
+const PREVIEW_OF_INSTANCE_MAIN: u32 = 21;
+const REHEARSAL: &str = include_str!("../../../java-support/jlive/support/Rehearsal.java");
+
+impl Compiler {
+    pub fn new(env: &mut Env, boot: &Boot, options: &CompileOptions) -> anyhow::Result<Self> {
+        let since = if options.enable_preview { PREVIEW_OF_INSTANCE_MAIN } else { COMPACT_SOURCES };
+        Ok(Self {
+            javac: Javac::new(env, boot, options)?,
+            options: options.clone(),
+            language: options.release.unwrap_or(boot.feature),
+            rules: if boot.feature >= since { MainRules::Flexible } else { MainRules::Classic },
+            disk: None,
+            last: None,
+        })
+    }
+
+    pub fn compile(&mut self, env: &mut Env, snapshot: &Snapshot) -> anyhow::Result<Compilation> {
+        if let Some((last, seen, compilation)) = &self.last
+            && last == snapshot
+            && seen.is_unchanged()
+        {
+            return Ok(Compilation { reused: true, ..compilation.clone() });
+        }
+        self.take_seen();
+        let compilation = self.compile_anew(env, snapshot)?;
+        self.last = Some((snapshot.clone(), self.take_seen(), compilation.clone()));
+        Ok(compilation)
+    }
+
+    /// Compiles the program along with the source of `class`. It has no classes if there is none.
+    pub fn find(
+        &mut self,
+        env: &mut Env,
+        snapshot: &Snapshot,
+        class: &str,
+    ) -> anyhow::Result<Compilation> {
+        let (mut sources, _) = self.sources(snapshot, &snapshot.focus);
+        let (found, class_path) = (sources.declaring(class), sources.class_path.clone());
+        self.disk = Some(sources.disk);
+        match found {
+            Some(source) => self.compile_program(env, snapshot, &snapshot.focus, Some(source)),
+            None => Ok(Compilation::broken(snapshot.focus.clone(), Vec::new(), class_path)),
+        }
+    }
+
+    /// Compiles `sample`, or a typical program, only to exercise javac.
+    pub fn rehearse(&mut self, env: &mut Env, sample: Option<&Snapshot>) -> anyhow::Result<()> {
+        let typical =
+            Source { path: "/dev/null/nowhere/Rehearsal.java".into(), text: REHEARSAL.into() };
+        self.compile_anew(env, sample.unwrap_or(&Snapshot::of(typical)))?;
+        self.tidy(env)
+    }
+
+    pub fn tidy(&mut self, env: &mut Env) -> anyhow::Result<()> {
+        Ok(env.with_local_frame(4, |env| self.javac.tidy(env))?)
+    }
+
+    fn first_hints(&self) -> Hints {
+        Hints { print_value: self.options.print_value, ..Hints::default() }
+    }
+
+    fn take_seen(&mut self) -> Seen {
+        self.disk.as_mut().map(Disk::take_seen).unwrap_or_default()
+    }
+
+    /// Compiles the focus, or the program that uses it.
+    fn compile_anew(&mut self, env: &mut Env, snapshot: &Snapshot) -> anyhow::Result<Compilation> {
+        let focus = &snapshot.focus;
+        let (mut sources, unit) = self.sources(snapshot, focus);
+        let is_helper = snapshot.find_user && !unit.outline.has_main;
+        let mut users =
+            if is_helper { users(&mut sources, focus, &unit.outline) } else { Vec::new() };
+        let chosen = snapshot.main.as_ref().filter(|class| !unit.outline.declares(class));
+        let chosen = chosen.and_then(|class| sources.declaring(class));
+        self.disk = Some(sources.disk);
+        let last_program = self.last.as_ref().map(|(_, _, last)| &last.program);
+        users.sort_by_key(|user| Some(&user.path) != last_program);
+        for user in users.into_iter().take(USERS_TRIED) {
+            let also = user.by_reflection.then(|| focus.clone());
+            let compilation = self.compile_program(env, snapshot, &user.path, also)?;
+            if compilation.sources.contains(focus) {
+                return Ok(compilation);
+            }
+        }
+        self.compile_program(env, snapshot, focus, chosen)
+    }
+
+    /// The sources around `program`, and its own unit.
+    fn sources(&mut self, snapshot: &Snapshot, program: &Path) -> (Sources, Rc<Unit>) {
+        let mut disk = self.disk.take().unwrap_or_else(|| Disk::new(self.options.encoding));
+        let text = match snapshot.buffers.iter().find(|buffer| buffer.path == program) {
+            Some(buffer) => buffer.text.clone(),
+            None => disk.read(program).unwrap_or_default().into(),
+        };
+        let unit = Rc::new(Unit::new(program, text, &self.first_hints()));
+        let layout = Layout::of(program, &unit.outline.package, &self.options);
+        (Sources::new(disk, layout, &snapshot.buffers, &self.options), unit)
+    }
+
+    fn compile_program(
+        &mut self,
+        env: &mut Env,
+        snapshot: &Snapshot,
+        program: &Path,
+        also: Option<PathBuf>,
+    ) -> anyhow::Result<Compilation> {
+        let (mut sources, mut unit) = self.sources(snapshot, program);
+        let also = also.filter(|also| also != program);
+        let roots: Vec<_> = std::iter::once(program.to_owned()).chain(also).collect();
+        let mut hints = self.first_hints();
+        // Each further attempt follows a correction, and there are only so many to make.
+        let attempt = loop {
+            sources.read = [(program.to_owned(), unit.clone())].into();
+            sources.unreadable.clear();
+            let infer = unit.snippet.as_ref().is_some_and(|s| !s.untyped_vars().is_empty());
+            let attempt;
+            (sources, attempt) = self.javac.attempt(env, sources, &roots, infer)?;
+            for name in unresolved_names(&attempt, &sources) {
+                sources.look_further(&name);
+            }
+            let rewrap = improve_hints(&mut hints, &unit, program, &attempt);
+            if rewrap {
+                unit = Rc::new(Unit::new(program, unit.text.clone(), &hints));
+            }
+            if !sources.take_corrected() && !rewrap {
+                break attempt;
+            }
+        };
+        let compilation = self.conclude(snapshot, program, &mut sources, attempt);
+        self.disk = Some(sources.disk);
+        compilation
+    }
+
+    fn conclude(
+        &self,
+        snapshot: &Snapshot,
+        program: &Path,
+        sources: &mut Sources,
+        attempt: Attempt,
+    ) -> anyhow::Result<Compilation> {
+        let mut diagnostics =
+            diagnostics::locate(&attempt.reported, sources, program, self.language);
+        let has_errors = diagnostics.iter().any(|found| found.severity == Severity::Error);
+        if let Some(crash) = attempt.crash.as_ref().filter(|_| !has_errors) {
+            diagnostics.push(Diagnostic::of_file(
+                program,
+                "jlive.javac.failed",
+                &crash_message(crash),
+            ));
+        }
+        let mut compilation =
+            Compilation::broken(program.to_owned(), diagnostics, sources.class_path.clone());
+        let unreadable = sources.unreadable.iter().map(|(path, _)| path);
+        compilation.sources = sources.read.keys().chain(unreadable).cloned().collect();
+        if has_errors || attempt.crash.is_some() {
+            return Ok(compilation);
+        }
+        let unit = sources.read.get(program).context("the program was not read")?;
+        let mut classes = attempt.classes;
+        classes.sort_by(|a, b| a.name.cmp(&b.name));
+        if let Some(snippet) = &unit.snippet {
+            for class in classes.iter_mut().filter(|class| class.source == program) {
+                bytecode::renumber(&mut class.bytes, |line| snippet.original_line(line))?;
+            }
+        }
+        let compiled =
+            Program { file: program, outline: &unit.outline, classes: &classes, rules: self.rules };
+        let (entry, main) =
+            match snapshot.main.as_ref().map(|name| (name, compiled.chosen_entry(name))) {
+                Some((_, Some(chosen))) => chosen,
+                // In the IDE, a choice that an edit has outdated must not stand in the way.
+                Some((name, None)) if !snapshot.find_user => {
+                    (Entry::Missing(format!("there is no class {name} with a main method")), None)
+                }
+                _ => compiled.entry(),
+            };
+        let start = postcard::to_extend(&(&main, sources.stamped_class_path()), Vec::new())?;
+        let behaviour = blake3::keyed_hash(&bytecode::behaviour(&classes)?, &start).into();
+        let build = Arc::new(Build { classes, class_path: sources.class_path.clone(), main });
+        Ok(Compilation { entry, build, behaviour, ..compilation })
+    }
+}
+
+/// The text of each name that javac could not resolve.
+fn unresolved_names(attempt: &Attempt, sources: &Sources) -> Vec<String> {
+    let mut names = Vec::new();
+    for (path, unit) in &sources.read {
+        let mut unresolved = attempt
+            .reported
+            .iter()
+            .filter(|r| r.is_unresolved_name() && r.file == *path)
+            .peekable();
+        if unresolved.peek().is_some() {
+            let java = unit.java();
+            let index = LineIndex::new(&java);
+            names.extend(
+                unresolved
+                    .map(|r| r.bytes(&index))
+                    .map(|[_, start, end]| java[start..end].to_owned()),
+            );
+        }
+    }
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// Learns from javac what wrapping a snippet had to guess. Returns whether there was anything.
+fn improve_hints(hints: &mut Hints, unit: &Unit, program: &Path, attempt: &Attempt) -> bool {
+    let Some(snippet) = &unit.snippet else { return false };
+    let before = hints.clone();
+    let index = LineIndex::new(snippet.java());
+    let mut errors = attempt.reported.iter().filter(|r| r.is_error && r.file == program);
+    hints.last_is_void |= errors.any(|error| snippet.blames_void(error.bytes(&index)[0]));
+    for name in snippet.untyped_vars() {
+        if let Some(inferred) = attempt.inferred.get(name) {
+            hints.var_types.entry(name.clone()).or_insert_with(|| inferred.clone());
+        }
+    }
+    *hints != before
+}
+
+fn crash_message(thrown: &str) -> String {
+    match thrown.strip_prefix("java.lang.IllegalArgumentException: ") {
+        Some(bad_option) => bad_option.trim_start_matches("error: ").to_owned(),
+        None if thrown.contains("StackOverflowError") => {
+            "this code is nested too deeply for javac".to_owned()
+        }
+        None => format!("javac failed on this source: {thrown}"),
+    }
+}

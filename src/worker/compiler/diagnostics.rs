@@ -1,0 +1,144 @@
+//! Takes what javac reported to places in the user's own text.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::sources::{Sources, Unit};
+use crate::program::{Diagnostic, Severity};
+use crate::text::{DecodeError, LineIndex, Position};
+
+/// A diagnostic as javac gave it, with offsets in UTF-16 units of what it was given.
+pub struct Reported {
+    pub is_error: bool,
+    /// Empty for one about no source.
+    pub file: PathBuf,
+    pub at: Option<usize>,
+    pub start: Option<usize>,
+    pub end: Option<usize>,
+    pub code: String,
+    pub message: String,
+}
+
+/// The first Java with compact source files, instance `main` methods and `java.lang.IO`.
+pub const COMPACT_SOURCES: u32 = 25;
+
+impl Reported {
+    pub fn is_unresolved_name(&self) -> bool {
+        self.code.starts_with("compiler.err.cant.resolve")
+            || self.code == "compiler.err.doesnt.exist"
+    }
+
+    /// The byte offsets of its caret, start and end in `java`, which `index` is of.
+    pub fn bytes(&self, index: &LineIndex) -> [usize; 3] {
+        let at = self.at.unwrap_or(0);
+        let (start, end) = (self.start.unwrap_or(at).min(at), self.end.unwrap_or(at).max(at));
+        [at, start, end].map(|offset| index.byte_of_utf16(offset))
+    }
+}
+
+/// The diagnostics of a compile of `program`, where `language` is the Java version in force.
+pub fn locate(
+    reported: &[Reported],
+    sources: &Sources,
+    program: &Path,
+    language: u32,
+) -> Vec<Diagnostic> {
+    if !sources.unreadable.is_empty() {
+        // javac was given no text for these, and what it made of that would only mislead.
+        return sources.unreadable.iter().map(|(file, error)| unreadable(file, error)).collect();
+    }
+    let mut by_file: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+    for (order, one) in reported.iter().enumerate() {
+        by_file.entry(&one.file).or_default().push(order);
+    }
+    let mut located = Vec::new();
+    for (file, orders) in by_file {
+        let Some(unit) = sources.read.get(file) else {
+            located.extend(orders.into_iter().map(|order| {
+                let Reported { is_error, code, message, .. } = &reported[order];
+                (
+                    order,
+                    Diagnostic {
+                        severity: severity(*is_error),
+                        ..Diagnostic::of_file(program, code, message)
+                    },
+                )
+            }));
+            continue;
+        };
+        let java = unit.java();
+        let (given, own) = (LineIndex::new(&java), LineIndex::new(&unit.text));
+        let mut of_unit: Vec<_> =
+            orders.iter().map(|&o| in_unit(&reported[o], unit, &given, &own)).collect();
+        if unit.snippet.is_some() {
+            // Wrapping reorders the user's text, and copies some of it.
+            of_unit.sort_by_key(|diagnostic| diagnostic.at);
+            of_unit.dedup_by(|a, b| a.at == b.at && a.code == b.code);
+        }
+        explain(&mut of_unit, unit, language);
+        located.extend(orders.into_iter().zip(of_unit));
+    }
+    located.sort_by_key(|(order, _)| *order);
+    located.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+}
+
+fn severity(is_error: bool) -> Severity {
+    if is_error { Severity::Error } else { Severity::Warning }
+}
+
+fn unreadable(file: &Path, error: &DecodeError) -> Diagnostic {
+    let line = if let DecodeError::Malformed { line, .. } = error { *line as u32 } else { 1 };
+    let at = Position { line, column: 1 };
+    Diagnostic {
+        at,
+        start: at,
+        end: at,
+        ..Diagnostic::of_file(
+            file,
+            "jlive.unreadable",
+            &format!("cannot read this source: {error}"),
+        )
+    }
+}
+
+fn in_unit(reported: &Reported, unit: &Unit, given: &LineIndex, own: &LineIndex) -> Diagnostic {
+    let original = |byte| unit.snippet.as_ref().map_or(byte, |snippet| snippet.original_byte(byte));
+    let [at, start, end] = reported.bytes(given).map(|byte| own.position(original(byte)));
+    let source_line = own.line(at.line).unwrap_or_default();
+    // An error in a declaration spans its whole body. Only the caret's line is worth marking.
+    let column = |text: &str| Position { line: at.line, column: text.chars().count() as u32 + 1 };
+    let indentation = &source_line[..source_line.len() - source_line.trim_start().len()];
+    Diagnostic {
+        at,
+        start: start.max(column(indentation)).min(at),
+        end: end.min(column(source_line)).max(at),
+        severity: severity(reported.is_error),
+        source_line: source_line.to_owned(),
+        ..Diagnostic::of_file(&reported.file, &reported.code, &reported.message)
+    }
+}
+
+/// Names the causes that lie outside the text: an older JDK, or libraries that were not fetched.
+fn explain(diagnostics: &mut [Diagnostic], unit: &Unit, language: u32) {
+    let too_old = |what: &str| {
+        format!("{what} Java {COMPACT_SOURCES} or later, and this is Java {language}.")
+    };
+    let has_deps = unit.text.lines().any(|line| line.starts_with("//DEPS "));
+    let errors = diagnostics.iter_mut().filter(|found| found.severity == Severity::Error);
+    for (index, error) in errors.enumerate() {
+        let from_caret: String =
+            error.source_line.chars().skip(error.at.column as usize - 1).collect();
+        let unresolved = error.code.starts_with("compiler.err.cant.resolve");
+        if language < COMPACT_SOURCES && unit.outline.compact && index == 0 {
+            error.explanation = Some(too_old("A main method outside any class needs"));
+        } else if language < COMPACT_SOURCES && unresolved && from_caret.starts_with("IO.") {
+            error.explanation = Some(too_old("The IO class needs"));
+        } else if has_deps && error.source_line.trim_start().starts_with("import ") {
+            error.explanation = Some(
+                "jlive does not download the libraries on a //DEPS line. Put their jars in a \
+                 lib folder beside the source, or name them with --class-path."
+                    .to_owned(),
+            );
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! The bridge to `jlive.support.Compiler`: one call into javac, and its calls back.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use jni::errors::{Error, Result};
+use jni::objects::{JByteArray, JClass, JObject, JString};
+use jni::refs::Global;
+use jni::{Env, EnvUnowned};
+
+use super::diagnostics::Reported;
+use super::disk::Stamp;
+use super::sources::{Sources, is_identifier, stem};
+use crate::program::{Class, CompileOptions};
+use crate::protocol::{Boot, JAVAC_INTERNALS};
+use crate::worker::java::{self, Calls, native};
+
+pub struct Javac {
+    options: Vec<String>,
+    /// The Java object, and the class path that it was last given.
+    instance: Option<(Global<JObject<'static>>, ClassPath)>,
+    /// How many more compiles this instance gets.
+    uses_left: u32,
+    uses: u32,
+}
+
+type ClassPath = Vec<(PathBuf, Stamp)>;
+
+/// What came of one call of javac.
+#[derive(Default)]
+pub struct Attempt {
+    pub reported: Vec<Reported>,
+    pub classes: Vec<Class>,
+    /// The type of each `var`, if that was asked for.
+    pub inferred: BTreeMap<String, String>,
+    /// What javac threw, if it did not finish.
+    pub crash: Option<String>,
+}
+
+/// A context keeps every name that it has ever seen, so it is not kept for ever.
+const USES: u32 = 5000;
+
+thread_local! {
+    /// The compile that is under way, for javac's calls back.
+    static PRESENT: RefCell<Option<(Sources, Attempt)>> = const { RefCell::new(None) };
+}
+
+impl Javac {
+    pub fn new(env: &mut Env, boot: &Boot, options: &CompileOptions) -> Result<Self> {
+        export_internals(env)?;
+        java::define_support(env, boot, |_| true)?;
+        bind_natives(env)?;
+        let mut arguments = ["-g", "-proc:none", "-Xprefer:source"].map(String::from).to_vec();
+        match options.release.filter(|&release| release != boot.feature) {
+            Some(release) => arguments.extend(["--release".into(), release.to_string()]),
+            None if options.enable_preview => {
+                arguments.extend(["--source".into(), boot.feature.to_string()])
+            }
+            None => {}
+        }
+        arguments.extend(options.enable_preview.then(|| "--enable-preview".into()));
+        // Without modules, the user's classes cannot be told from the JDK's to forget them.
+        let uses = if options.release.is_some_and(|release| release < 9) { 1 } else { USES };
+        Ok(Self { options: arguments, instance: None, uses_left: uses, uses })
+    }
+
+    /// Compiles `roots` and what they refer to.
+    pub fn attempt(
+        &mut self,
+        env: &mut Env,
+        mut sources: Sources,
+        roots: &[PathBuf],
+        infer: bool,
+    ) -> anyhow::Result<(Sources, Attempt)> {
+        let class_path = sources.stamped_class_path();
+        PRESENT.set(Some((sources, Attempt::default())));
+        let called = env.with_local_frame(16, |env| self.call(env, class_path, roots, infer));
+        let (sources, mut attempt) = PRESENT.take().ok_or(Error::NullPtr("the compile"))?;
+        match env.exception_occurred() {
+            Some(thrown) => {
+                env.exception_clear();
+                self.instance = None;
+                attempt.crash = Some(root_cause(env, thrown.into())?);
+            }
+            None => called?,
+        }
+        Ok((sources, attempt))
+    }
+
+    /// Does the cleaning that would otherwise come before the next compile.
+    pub fn tidy(&mut self, env: &mut Env) -> Result<()> {
+        self.instance
+            .iter()
+            .try_for_each(|(compiler, _)| env.call(compiler, "tidy", "()V", &[])?.v())
+    }
+
+    fn call(
+        &mut self,
+        env: &mut Env,
+        wanted: ClassPath,
+        roots: &[PathBuf],
+        infer: bool,
+    ) -> Result<()> {
+        let (compiler, class_path) = match self.instance.take().filter(|_| self.uses_left > 0) {
+            Some(instance) => self.instance.insert(instance),
+            None => {
+                let options = env.strings(&self.options)?;
+                let compiler =
+                    env.create(COMPILER, "([Ljava/lang/String;)V", &[(&options).into()])?;
+                self.uses_left = self.uses;
+                self.instance.insert((env.new_global_ref(compiler)?, Vec::new()))
+            }
+        };
+        self.uses_left -= 1;
+        if *class_path != wanted {
+            let entries = env.strings(wanted.iter().map(|entry| entry.0.to_string_lossy()))?;
+            env.call(compiler, "setClassPath", "([Ljava/lang/String;)V", &[(&entries).into()])?;
+            *class_path = wanted;
+        }
+        let roots = env.strings(roots.iter().map(|root| root.to_string_lossy()))?;
+        env.call(compiler, "compile", "([Ljava/lang/String;Z)V", &[(&roots).into(), infer.into()])?
+            .v()
+    }
+}
+
+const COMPILER: &str = "jlive/support/Compiler";
+
+/// As `--add-exports` would, which as an option would switch off part of class-data sharing.
+fn export_internals(env: &mut Env) -> Result<()> {
+    let javac = env.class("com/sun/tools/javac/api/JavacTool")?;
+    let module = env.call(&javac, "getModule", "()Ljava/lang/Module;", &[])?.l()?;
+    for package in JAVAC_INTERNALS {
+        let name = env.new_string(package)?;
+        env.call(
+            &module,
+            "implAddExportsToAllUnnamed",
+            "(Ljava/lang/String;)V",
+            &[(&name).into()],
+        )?;
+    }
+    Ok(())
+}
+
+fn root_cause<'l>(env: &mut Env<'l>, mut thrown: JObject<'l>) -> Result<String> {
+    loop {
+        let cause = env.call(&thrown, "getCause", "()Ljava/lang/Throwable;", &[])?.l()?;
+        if cause.is_null() {
+            return env.text_from(&thrown, "toString");
+        }
+        thrown = cause;
+    }
+}
+
+#[rustfmt::skip]
+fn bind_natives(env: &mut Env) -> Result<()> {
+    const STRING_TO_STRING: &str = "(Ljava/lang/String;)Ljava/lang/String;";
+    // SAFETY: each function below has the JNI form of the signature beside it.
+    unsafe {
+        java::bind(env, COMPILER, &[
+            ("diagnostic", "(ZLjava/lang/String;JJJLjava/lang/String;Ljava/lang/String;)V", diagnostic as _),
+            ("inferred", "(Ljava/lang/String;Ljava/lang/String;)V", inferred as _),
+        ])?;
+        java::bind(env, "jlive/support/MemoryFiles", &[
+            ("sources", "(Ljava/lang/String;)[Ljava/lang/String;", sources as _),
+            ("hasSource", "(Ljava/lang/String;)Z", has_source as _),
+            ("compiled", "(Ljava/lang/String;Ljava/lang/String;[B)V", compiled as _),
+        ])?;
+        java::bind(env, "jlive/support/SourceFile", &[
+            ("text", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", text as _),
+            ("fileName", STRING_TO_STRING, file_name as _),
+            ("publicClass", STRING_TO_STRING, public_class as _),
+        ])
+    }
+}
+
+fn present<T>(work: impl FnOnce(&mut Sources, &mut Attempt) -> T) -> Result<T> {
+    PRESENT.with_borrow_mut(|present| {
+        let (sources, attempt) = present.as_mut().ok_or(Error::NullPtr("the compile"))?;
+        Ok(work(sources, attempt))
+    })
+}
+
+extern "system" fn diagnostic(
+    env: EnvUnowned,
+    _: JClass,
+    is_error: bool,
+    path: JString,
+    at: i64,
+    start: i64,
+    end: i64,
+    code: JString,
+    message: JString,
+) {
+    native(env, |env| {
+        let (file, code, message) =
+            (env.text(&path)?.into(), env.text(&code)?, env.text(&message)?);
+        let [at, start, end] = [at, start, end].map(|offset| usize::try_from(offset).ok());
+        let reported = Reported { is_error, file, at, start, end, code, message };
+        present(|_, attempt| attempt.reported.push(reported))
+    });
+}
+
+extern "system" fn inferred(env: EnvUnowned, _: JClass, name: JString, type_name: JString) {
+    native(env, |env| {
+        let (name, type_name) = (env.text(&name)?, env.text(&type_name)?);
+        present(|_, attempt| drop(attempt.inferred.insert(name, type_name)))
+    });
+}
+
+extern "system" fn sources<'l>(env: EnvUnowned<'l>, _: JClass, package: JString) -> JObject<'l> {
+    native(env, |env| {
+        let package = env.text(&package)?;
+        let offered = present(|sources, _| sources.offer(&package))?;
+        env.strings(offered.iter().flat_map(|(name, path)| [name.into(), path.to_string_lossy()]))
+    })
+}
+
+extern "system" fn has_source(env: EnvUnowned, _: JClass, name: JString) -> bool {
+    native(env, |env| {
+        let name = env.text(&name)?;
+        present(|sources, _| sources.hides_class_file(&name))
+    })
+}
+
+extern "system" fn compiled(
+    env: EnvUnowned,
+    _: JClass,
+    name: JString,
+    path: JString,
+    bytes: JByteArray,
+) {
+    native(env, |env| {
+        let (name, source) = (env.text(&name)?, env.text(&path)?.into());
+        let bytes = env.convert_byte_array(&bytes)?;
+        present(|_, attempt| attempt.classes.push(Class { name, source, bytes }))
+    });
+}
+
+extern "system" fn text<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    path: JString,
+    class: JString,
+) -> JString<'l> {
+    native(env, |env| {
+        let (path, class) = (env.text(&path)?, env.text(&class)?);
+        let unit = present(|sources, _| sources.open(Path::new(&path), &class))?;
+        env.new_string(unit.as_ref().map(|unit| unit.java()).unwrap_or_default())
+    })
+}
+
+extern "system" fn file_name<'l>(env: EnvUnowned<'l>, _: JClass, path: JString) -> JString<'l> {
+    native(env, |env| {
+        let path = PathBuf::from(env.text(&path)?);
+        let compact =
+            present(|sources, _| sources.read.get(&path).is_some_and(|unit| unit.outline.compact))?;
+        // A compact source's class is named after its file, so that needs a name that a class can have.
+        let nameless = !is_identifier(stem(&path)) || path.extension().is_some_and(|e| e != "java");
+        match path.file_name() {
+            Some(name) if !(compact && nameless) => env.new_string(name.to_string_lossy()),
+            _ => env.new_string("Main.java"),
+        }
+    })
+}
+
+extern "system" fn public_class<'l>(env: EnvUnowned<'l>, _: JClass, path: JString) -> JString<'l> {
+    native(env, |env| {
+        let path = PathBuf::from(env.text(&path)?);
+        let unit = present(|sources, _| sources.read.get(&path).cloned())?;
+        env.new_string(
+            unit.as_ref().map_or(stem(&path), |unit| unit.outline.public_class(stem(&path))),
+        )
+    })
+}

@@ -1,0 +1,95 @@
+//! The compiler worker: snapshots in, diagnostics and classes out.
+
+mod compile;
+mod diagnostics;
+mod disk;
+mod entry;
+mod javac;
+mod layout;
+mod outline;
+mod sources;
+mod users;
+
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Receiver;
+use jni::Env;
+
+use self::compile::Compiler;
+use super::java;
+use crate::program::{CompileOptions, Snapshot};
+use crate::protocol::{self, Boot, ToCompiler};
+
+/// How long javac is exercised in all, after which more gains little.
+const WARM_UP: Duration = Duration::from_millis(1500);
+/// Warming up waits this long after an edit, as another is likely and would have to wait for it.
+const TYPING_GAP: Duration = Duration::from_millis(400);
+/// The user's own program is warmed up on only if a key would wait no longer than this behind it.
+const QUICK: Duration = Duration::from_millis(40);
+
+pub fn serve(
+    boot: &Boot,
+    options: &CompileOptions,
+    warm_up: bool,
+    socket: UnixStream,
+) -> anyhow::Result<()> {
+    let (sender, requests) = crossbeam_channel::unbounded();
+    super::listen(&socket, move |request: ToCompiler| drop(sender.send(request)))?;
+    java::boot(boot)?.attach_current_thread(|env| {
+        let mut compiler = Compiler::new(env, boot, options)?;
+        let mut warming =
+            Warming { left: if warm_up { WARM_UP } else { Duration::ZERO }, ..Warming::default() };
+        loop {
+            let request = warming.until_request(env, &mut compiler, &requests)?;
+            let (compilation, snapshot) = match request {
+                ToCompiler::Compile(snapshot) => (compiler.compile(env, &snapshot)?, snapshot),
+                ToCompiler::Find(snapshot, class) => {
+                    (compiler.find(env, &snapshot, &class)?, snapshot)
+                }
+            };
+            protocol::send(&socket, &compilation)?;
+            compiler.tidy(env)?;
+            warming.served += 1;
+            if !compilation.build.classes.is_empty() {
+                warming.sample = Some(snapshot);
+            }
+        }
+    })
+}
+
+/// Early compiles cost several times what later ones do, so idle time is spent compiling.
+#[derive(Default)]
+struct Warming {
+    left: Duration,
+    rounds: u32,
+    served: u32,
+    /// The user's last program that compiled.
+    sample: Option<Snapshot>,
+    sample_is_slow: bool,
+}
+
+impl Warming {
+    fn until_request(
+        &mut self,
+        env: &mut Env,
+        compiler: &mut Compiler,
+        requests: &Receiver<ToCompiler>,
+    ) -> anyhow::Result<ToCompiler> {
+        // The first request opens a file, and the user reads before typing.
+        let mut pause = if self.served > 1 { TYPING_GAP } else { Duration::ZERO };
+        while !self.left.is_zero() {
+            if let Ok(request) = requests.recv_timeout(std::mem::take(&mut pause)) {
+                return Ok(request);
+            }
+            self.rounds += 1;
+            let own = self.sample.as_ref().filter(|_| self.rounds % 2 == 1 && !self.sample_is_slow);
+            let started = Instant::now();
+            compiler.rehearse(env, own)?;
+            // The first rounds are slow whatever the program.
+            self.sample_is_slow |= own.is_some() && self.rounds > 10 && started.elapsed() > QUICK;
+            self.left = self.left.saturating_sub(started.elapsed());
+        }
+        Ok(requests.recv()?)
+    }
+}

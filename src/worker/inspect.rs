@@ -1,0 +1,156 @@
+//! Looks into the running JVM through JVMTI, without running any Java code.
+//!
+//! The references that JVMTI returns belong to the caller's JNI frame, which is why most functions
+//! here ask for an [`Env`]: it shows that the thread is attached and has a frame to free them with.
+
+use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+use anyhow::anyhow;
+use jni::objects::JObject;
+use jni::{Env, JavaVM};
+use jvmti_bindings::env::Jvmti;
+use jvmti_bindings::sys::jni::jmethodID;
+use jvmti_bindings::sys::jvmti::{self, jvmtiError, jvmtiEventCallbacks};
+
+static ENVIRONMENT: AtomicPtr<jvmti::jvmtiEnv> = AtomicPtr::new(ptr::null_mut());
+
+/// The most frames that are looked at, from the top of a stack.
+const DEPTH: i32 = 256;
+
+/// One call on a thread's stack.
+pub struct Frame {
+    /// The binary name, such as `java.util.Map$Entry`.
+    pub class: String,
+    pub line: Option<u32>,
+}
+
+/// What a thread is doing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    Running,
+    /// It will wake by itself.
+    Sleeping,
+    /// It waits for another thread.
+    Blocked,
+}
+
+pub struct Thread<'l> {
+    pub object: JObject<'l>,
+    pub daemon: bool,
+    pub activity: Activity,
+}
+
+/// Connects to the JVM, and switches on the events that `callbacks` has.
+pub fn connect(vm: &JavaVM, callbacks: jvmtiEventCallbacks) -> anyhow::Result<()> {
+    // SAFETY: `vm` is the running JVM, and both crates bind the same C type.
+    let tool = unsafe { Jvmti::from_java_vm_raw(vm.get_raw().cast()) };
+    let tool = tool.map_err(|code| anyhow!("this JVM has no JVMTI (error {code})"))?;
+    ENVIRONMENT.store(tool.raw(), Ordering::Release);
+    let events = [
+        (callbacks.NativeMethodBind.is_some(), jvmti::JVMTI_EVENT_NATIVE_METHOD_BIND),
+        (callbacks.ThreadStart.is_some(), jvmti::JVMTI_EVENT_THREAD_START),
+        (callbacks.ThreadEnd.is_some(), jvmti::JVMTI_EVENT_THREAD_END),
+        (callbacks.ResourceExhausted.is_some(), jvmti::JVMTI_EVENT_RESOURCE_EXHAUSTED),
+    ];
+    let events: Vec<_> = events.into_iter().filter_map(|(on, event)| on.then_some(event)).collect();
+    tool.add_capabilities_with(|can| {
+        can.set_can_get_line_numbers(true);
+        can.set_can_generate_native_method_bind_events(true);
+        can.set_can_generate_resource_exhaustion_heap_events(true);
+        can.set_can_generate_resource_exhaustion_threads_events(true);
+    })
+    .and_then(|_| tool.set_event_callbacks(callbacks))
+    .and_then(|()| tool.enable_events_global(&events))
+    .map_err(failure)
+}
+
+fn tool() -> Jvmti {
+    // SAFETY: the environment lives as long as the JVM and serves every thread. Before `connect`
+    // it is null, which the wrapper answers with an error.
+    unsafe { Jvmti::from_raw(ENVIRONMENT.load(Ordering::Acquire)) }
+}
+
+fn failure(error: jvmtiError) -> anyhow::Error {
+    anyhow!("JVMTI failed: {error:?}")
+}
+
+/// A method's class, as a binary name, and its own name.
+///
+/// # Safety
+/// `method` must belong to a class that is loaded.
+pub unsafe fn method_name(method: jmethodID) -> Option<(String, String)> {
+    let tool = tool();
+    // SAFETY: the caller vouches for the method, and its class is used at once.
+    let (signature, name) = unsafe {
+        let class = tool.get_method_declaring_class(method).ok()?;
+        (tool.get_class_signature(class).ok()?.0, tool.get_method_name(method).ok()?.0)
+    };
+    Some((signature.strip_prefix('L')?.strip_suffix(';')?.replace('/', "."), name))
+}
+
+/// The class and name of the native method that the present thread is in.
+pub fn present_method(_: &Env) -> Option<(String, String)> {
+    // SAFETY: null stands for the present thread, and a method that is running is loaded.
+    unsafe { method_name(tool().get_frame_location(ptr::null_mut(), 0).ok()?.0) }
+}
+
+/// The stack of `thread`, or of the present thread if that is null, innermost first.
+pub fn frames(_: &Env, thread: &JObject) -> Vec<Frame> {
+    let tool = tool();
+    // SAFETY: `thread` is a live reference or null; JVMTI refuses one that is not a thread.
+    let frames = unsafe { tool.get_stack_trace(thread.as_raw().cast(), 0, DEPTH) };
+    let frame = |frame: jvmti::jvmtiFrameInfo| {
+        // SAFETY: the method was on a stack just now, and HotSpot keeps its id valid for good.
+        let (name, table) =
+            unsafe { (method_name(frame.method), tool.get_line_number_table(frame.method)) };
+        let started = table.into_iter().flatten().filter(|e| e.start_location <= frame.location);
+        let line = started.max_by_key(|entry| entry.start_location);
+        Some(Frame { class: name?.0, line: line.map(|entry| entry.line_number as u32) })
+    };
+    frames.into_iter().flatten().filter_map(frame).collect()
+}
+
+/// Every live platform thread.
+pub fn threads<'l>(env: &mut Env<'l>) -> Vec<Thread<'l>> {
+    let tool = tool();
+    let thread = |raw| {
+        // SAFETY: JVMTI has just returned `raw` as a local reference to a thread.
+        let (object, info, state) = unsafe {
+            let object = JObject::from_raw(env, raw as jni::sys::jobject);
+            (object, tool.get_thread_info(raw).ok()?, tool.get_thread_state(raw).ok()?)
+        };
+        let activity = match state {
+            // The JDK's own helper for virtual threads waits inside the JVM, and so looks busy.
+            _ if info.name.as_deref() == Some("VirtualThread-unblocker") => Activity::Blocked,
+            _ if state & jvmti::JVMTI_THREAD_STATE_RUNNABLE != 0 => Activity::Running,
+            _ if state & jvmti::JVMTI_THREAD_STATE_WAITING_WITH_TIMEOUT != 0 => Activity::Sleeping,
+            _ => Activity::Blocked,
+        };
+        Some(Thread { object, daemon: info.is_daemon, activity })
+    };
+    tool.get_all_threads().into_iter().flatten().filter_map(thread).collect()
+}
+
+/// Whether the initialiser of some class has failed, which is for good.
+pub fn has_broken_class(_: &Env) -> bool {
+    let tool = tool();
+    // SAFETY: JVMTI has just returned `class` as a local reference to a class.
+    let broken = |&class: &_| unsafe {
+        tool.get_class_status(class).is_ok_and(|s| s & jvmti::JVMTI_CLASS_STATUS_ERROR != 0)
+    };
+    tool.get_loaded_classes().map_or(true, |classes| classes.iter().any(broken))
+}
+
+/// Replaces the method bodies of a loaded class.
+pub fn redefine(_: &Env, class: &JObject, bytes: &[u8]) -> anyhow::Result<()> {
+    let tool = tool();
+    tool.add_capabilities_with(|can| can.set_can_redefine_classes(true)).map_err(failure)?;
+    let definition = jvmti::jvmtiClassDefinition {
+        klass: class.as_raw().cast(),
+        class_byte_count: bytes.len().try_into()?,
+        class_bytes: bytes.as_ptr(),
+    };
+    // SAFETY: the class and the bytes outlive the call.
+    unsafe { tool.redefine_classes(&[definition]) }.map_err(failure)
+}

@@ -1,0 +1,76 @@
+//! What runs inside a worker: a copy of the binary with a JVM in it.
+#![allow(unsafe_code)]
+
+mod compiler;
+mod inspect;
+mod intercept;
+mod java;
+mod runner;
+
+use std::os::fd::RawFd;
+use std::os::unix::net::UnixStream;
+use std::thread;
+
+use anyhow::Context;
+
+use crate::protocol::{self, Boot, Role};
+use crate::sys;
+
+/// The status of a worker that could not do its job. Its standard error says why.
+const FAILED: i32 = 2;
+
+/// Serves the engine on the other end of `socket` until it goes away.
+pub fn main(socket: RawFd) -> ! {
+    let started = sys::worker::inherited_socket(socket).map_err(Into::into).and_then(start);
+    exit_with(started)
+}
+
+fn start(socket: UnixStream) -> anyhow::Result<()> {
+    let boot: Boot = protocol::receive(&socket, usize::MAX)?;
+    std::env::set_current_dir(&boot.folder)
+        .with_context(|| format!("cannot enter {}", boot.folder.display()))?;
+    sys::worker::prefer_utf8_locale();
+    match boot.role {
+        Role::Full { own_terminal: true } => sys::worker::adopt_terminal()?,
+        Role::Full { own_terminal: false } => {}
+        Role::Compiler { .. } | Role::Live => {
+            sys::worker::withdraw(&socket, if boot.role == Role::Live { 5 } else { 1 })?;
+            // Without the kernel's help the JVM's own layer stands alone, and the engine knows.
+            let _ = sys::confine();
+        }
+    }
+    // The JVM cannot guard the stack of a process's first thread.
+    let serving = thread::Builder::new().stack_size(boot.stack_size).spawn(move || {
+        exit_with(match &boot.role {
+            Role::Compiler { options, warm_up } => {
+                compiler::serve(&boot, options, *warm_up, socket)
+            }
+            Role::Live => runner::live::serve(&boot, socket),
+            Role::Full { own_terminal } => runner::full::serve(&boot, *own_terminal, socket),
+        })
+    });
+    serving?.join().map_err(|_| anyhow::anyhow!("the worker panicked"))
+}
+
+fn exit_with(result: anyhow::Result<()>) -> ! {
+    if let Err(error) = &result {
+        eprintln!("{error:#}");
+    }
+    sys::worker::exit_now(if result.is_ok() { 0 } else { FAILED })
+}
+
+/// Hands the engine's messages to `deliver`, on a thread of its own, and ends the process when the
+/// engine has gone.
+fn listen<T: serde::de::DeserializeOwned>(
+    socket: &UnixStream,
+    mut deliver: impl FnMut(T) + Send + 'static,
+) -> std::io::Result<()> {
+    let mut socket = std::io::BufReader::new(socket.try_clone()?);
+    thread::Builder::new().spawn(move || {
+        while let Ok(message) = protocol::receive(&mut socket, usize::MAX) {
+            deliver(message);
+        }
+        sys::worker::exit_now(0)
+    })?;
+    Ok(())
+}

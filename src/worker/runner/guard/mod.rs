@@ -1,0 +1,181 @@
+//! The guard's upper layer: it stops a live run before its first side effect, and names the line.
+//!
+//! A hold ends the process from native code. Nothing is thrown, so there is nothing to catch.
+
+mod effects;
+
+use std::ffi::{CStr, c_char};
+use std::path::Path;
+use std::sync::OnceLock;
+
+use jni::errors::Result;
+use jni::objects::{JByteArray, JClass, JObject};
+use jni::refs::Global;
+use jni::sys::{JNIEnv, jobject};
+use jni::{Env, jni_str};
+
+use self::effects::{EFFECTS, Effect, Subject};
+use super::{classes, link};
+use crate::program::{Ending, Outcome};
+use crate::worker::inspect;
+use crate::worker::intercept::{Hook, Original, is_named};
+use crate::worker::java::{Calls, with_env};
+
+/// The first arguments of any native method that takes no floating-point number. Each of these
+/// arrives in a register of its own, so one function can stand in for all such methods: it uses
+/// only those that the method has, and only as many bits as each has.
+type Arguments = [usize; 4];
+type AnyNative =
+    unsafe extern "system" fn(*mut JNIEnv, jobject, usize, usize, usize, usize) -> usize;
+
+static ORIGINALS: [Original; EFFECTS.len()] = [const { Original::new() }; EFFECTS.len()];
+static FILL_IN_STACK_TRACE: Original = Original::new();
+static HEADLESS_EXCEPTION: OnceLock<Global<JClass<'static>>> = OnceLock::new();
+
+/// Parts of the JDK that try an effect on their own account and do as well without it: drawing
+/// text caches its fonts, and seeding a `SecureRandom` lists the network's interfaces.
+const DO_WITHOUT: [&str; 3] = [
+    "sun.awt.FontConfiguration",
+    "sun.font.FcFontConfiguration",
+    "sun.security.provider.SeedGenerator",
+];
+
+pub fn hooks() -> Vec<Hook> {
+    // SAFETY: `guarded` suits every effect, as `Arguments` explains, and it calls the original
+    // only of those that are one function. `fill_in_stack_trace` has the JNI form of its method.
+    unsafe {
+        let window = Hook::new(
+            &["java.lang.Throwable"],
+            "fillInStackTrace",
+            fill_in_stack_trace as _,
+            &FILL_IN_STACK_TRACE,
+        );
+        let hook = |(effect, original): (&Effect, _)| {
+            Hook::new(effect.classes, effect.method, guarded as _, original)
+        };
+        EFFECTS.iter().zip(&ORIGINALS).map(hook).chain([window]).collect()
+    }
+}
+
+/// A live JVM is headless, so opening a window shows as the making of a `HeadlessException`.
+pub fn watch_for_windows(env: &mut Env) -> Result<()> {
+    // A JDK without the desktop module has no windows.
+    if let Ok(class) = env.class("java/awt/HeadlessException") {
+        let class = env.new_global_ref(class)?;
+        HEADLESS_EXCEPTION.get_or_init(|| class);
+    }
+    Ok(())
+}
+
+fn hold(env: &Env, would: &str) -> ! {
+    let place = classes::user_stack(env).into_iter().next();
+    link::end_process(Outcome { ending: Ending::Held, place, message: format!("would {would}") })
+}
+
+unsafe extern "system" fn fill_in_stack_trace(
+    raw: *mut JNIEnv,
+    this: jobject,
+    unused: i32,
+) -> jobject {
+    // SAFETY: the arguments are the JVM's, and the original has this function's type.
+    unsafe {
+        if HEADLESS_EXCEPTION
+            .get()
+            .is_some_and(|class| ((**raw).v1_1.IsInstanceOf)(raw, this, class.as_raw()))
+        {
+            with_env::<()>(raw, |env| hold(env, "open a window"));
+        }
+        FILL_IN_STACK_TRACE.get::<unsafe extern "system" fn(_, _, _) -> jobject>()(
+            raw, this, unused,
+        )
+    }
+}
+
+unsafe extern "system" fn guarded(
+    raw: *mut JNIEnv,
+    this: jobject,
+    a: usize,
+    b: usize,
+    c: usize,
+    d: usize,
+) -> usize {
+    // SAFETY: the arguments are the JVM's, and those that pass have at most four.
+    unsafe {
+        match with_env(raw, |env| judge(env, [a, b, c, d])) {
+            Some(index) => ORIGINALS[index].get::<AnyNative>()(raw, this, a, b, c, d),
+            // Nothing, null or false, with an exception pending if the method fails by throwing.
+            None => 0,
+        }
+    }
+}
+
+/// The index of the present method's effect if this call of it is harmless, or `None` if it is to
+/// fail quietly. Otherwise this does not return.
+///
+/// # Safety
+/// `arguments` must be those of the native method that the present thread is in.
+unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
+    let (class, method) = inspect::present_method(env).unwrap_or_default();
+    let is_present = |effect: &Effect| {
+        is_named(&method, effect.method) && effect.classes.contains(&class.as_str())
+    };
+    let Some(index) = EFFECTS.iter().position(is_present) else { hold(env, "have a side effect") };
+    let effect = &EFFECTS[index];
+    if effect.only_with.is_some_and(|(argument, flags)| arguments[argument] as i32 & flags == 0) {
+        return Ok(Some(index));
+    }
+    // SAFETY: the table says which argument has which type.
+    let subject = unsafe { subject(env, effect.subject, arguments) }.unwrap_or_default();
+    if effect.method == "open" && subject == "/dev/null" {
+        return Ok(Some(index));
+    }
+    let stack = inspect::frames(env, &JObject::null());
+    let mut jdk_part = stack.iter().take_while(|frame| classes::place(frame).is_none());
+    if !jdk_part.any(|frame| DO_WITHOUT.contains(&frame.class.as_str())) {
+        hold(env, &effect.words.replace("{}", &subject));
+    }
+    if class != "java.io.UnixFileSystem" {
+        env.throw_new(jni_str!("java/io/IOException"), jni_str!("not in a live run"))?;
+    }
+    Ok(None)
+}
+
+/// # Safety
+/// `subject` must be true of `arguments`.
+unsafe fn subject(env: &mut Env, subject: Subject, arguments: Arguments) -> Result<String> {
+    const LONGEST: usize = 300;
+    // SAFETY: the caller vouches for each argument's type.
+    let mut text = unsafe {
+        match subject {
+            Subject::Nothing => String::new(),
+            Subject::Text(index) => {
+                env.text(&JObject::from_raw(env, arguments[index] as jobject))?
+            }
+            Subject::File(index) => {
+                let file = JObject::from_raw(env, arguments[index] as jobject);
+                let path = env.field(&file, "path", "Ljava/lang/String;")?.l()?;
+                env.text(&path)?
+            }
+            Subject::Address(index) => {
+                CStr::from_ptr(arguments[index] as *const c_char).to_string_lossy().into()
+            }
+            Subject::Bytes(index) => {
+                let bytes =
+                    env.convert_byte_array(JByteArray::from_raw(env, arguments[index] as jobject))?;
+                String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned()
+            }
+            Subject::Descriptor(index) => file_behind(arguments[index] as i32),
+            Subject::Number(index) => (arguments[index] as i32).to_string(),
+        }
+    };
+    text.truncate(text.floor_char_boundary(LONGEST));
+    Ok(text)
+}
+
+fn file_behind(descriptor: i32) -> String {
+    let Ok(path) = Path::new("/dev/fd").join(descriptor.to_string()).read_link() else {
+        return "a file".to_owned();
+    };
+    let folder = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(folder).unwrap_or(&path).display().to_string()
+}

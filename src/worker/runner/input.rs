@@ -1,0 +1,113 @@
+//! A live run's standard input: what the engine has sent, and the threads that wait for more.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::link;
+use crate::program::Place;
+use crate::protocol::FromRunner;
+
+struct Input {
+    bytes: VecDeque<u8>,
+    ended: bool,
+    cancelled: bool,
+    piped: bool,
+    /// The engine has been asked for more, and has not answered yet.
+    asked: bool,
+    readers: usize,
+}
+
+/// The run has been superseded, and its reads must fail.
+pub struct Cancelled;
+
+static INPUT: Mutex<Input> = Mutex::new(Input::new(false));
+static CHANGED: Condvar = Condvar::new();
+
+/// How long `available()` gives the engine to fetch what a pipe already holds.
+const PEEKING: Duration = Duration::from_millis(50);
+
+impl Input {
+    const fn new(piped: bool) -> Self {
+        Self {
+            bytes: VecDeque::new(),
+            ended: false,
+            cancelled: false,
+            piped,
+            asked: false,
+            readers: 0,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.bytes.is_empty() && !self.ended && !self.cancelled
+    }
+
+    fn ask(&mut self, stack: Vec<Place>) {
+        self.asked = true;
+        link::send(&FromRunner::WantsInput(stack));
+    }
+}
+
+pub fn reset(piped: bool) {
+    *INPUT.lock() = Input::new(piped);
+}
+
+pub fn give(bytes: Vec<u8>) {
+    change(|input| input.bytes.extend(bytes));
+}
+
+pub fn end() {
+    change(|input| input.ended = true);
+}
+
+pub fn cancel() {
+    change(|input| input.cancelled = true);
+}
+
+pub fn is_cancelled() -> bool {
+    INPUT.lock().cancelled
+}
+
+fn change(how: impl FnOnce(&mut Input)) {
+    let mut input = INPUT.lock();
+    how(&mut input);
+    input.asked = false;
+    CHANGED.notify_all();
+}
+
+/// How many threads wait for input that has not come.
+pub fn starved_readers() -> usize {
+    let input = INPUT.lock();
+    if input.is_empty() { input.readers } else { 0 }
+}
+
+/// Up to `count` bytes, waiting for at least one; none at the end of the input.
+pub fn take(count: usize, stack: impl Fn() -> Vec<Place>) -> Result<Vec<u8>, Cancelled> {
+    let mut input = INPUT.lock();
+    while input.is_empty() {
+        if !input.asked {
+            input.ask(stack());
+        }
+        input.readers += 1;
+        CHANGED.wait(&mut input);
+        input.readers = input.readers.saturating_sub(1);
+    }
+    if input.cancelled {
+        return Err(Cancelled);
+    }
+    let count = count.min(input.bytes.len());
+    Ok(input.bytes.drain(..count).collect())
+}
+
+/// How many bytes a read would get at once. As on a terminal, a line that the user has not been
+/// asked for yet does not count.
+pub fn available() -> usize {
+    let mut input = INPUT.lock();
+    if input.is_empty() && input.piped && !input.asked {
+        input.ask(Vec::new());
+        CHANGED.wait_while_for(&mut input, |input| input.asked, PEEKING);
+    }
+    input.bytes.len()
+}

@@ -1,0 +1,159 @@
+//! Starts a program as the `java` launcher does: straight from native code, so that no frame of
+//! ours is ever on its stack.
+
+use std::env::join_paths;
+
+use anyhow::Context;
+use jni::errors::Result;
+use jni::objects::JObject;
+use jni::strings::JNIString;
+use jni::sys::jvalue;
+use jni::{Env, JValue};
+
+use super::classes::{self, LOADER};
+use super::input;
+use crate::program::{Ending, MainMethod, Outcome, Place};
+use crate::protocol::Run;
+use crate::worker::inspect::Frame;
+use crate::worker::java::Calls;
+
+/// How `main` ended.
+pub struct Ended {
+    pub outcome: Outcome,
+    /// It threw an `Error`, after which the JVM cannot be trusted.
+    pub by_error: bool,
+}
+
+/// The most bytes of an exception's message that are passed on. The program prints it whole.
+const MESSAGE_LIMIT: usize = 2000;
+
+/// Makes a loader for `run` that stands in for the application's class loader.
+pub fn load<'l>(env: &mut Env<'l>, run: &Run) -> anyhow::Result<JObject<'l>> {
+    const CLASS_LOADER: &str = "Ljava/lang/ClassLoader;";
+    classes::replace(run.build.classes.clone());
+    let entries = env.strings(run.build.class_path.iter().map(|entry| entry.to_string_lossy()))?;
+    let loader = env.create(LOADER, "([Ljava/lang/String;)V", &[(&entries).into()])?;
+    // This is the name in the JVM's own messages, such as a ClassCastException's.
+    let name = env.new_string("'app'")?;
+    env.set(&loader, "nameAndId", "Ljava/lang/String;", (&name).into())?;
+    env.set_static("java/lang/ClassLoader", "scl", CLASS_LOADER, (&loader).into())?;
+    let thread = current_thread(env)?;
+    env.set(&thread, "contextClassLoader", CLASS_LOADER, (&loader).into())?;
+    let class_path = join_paths(&run.build.class_path).unwrap_or_default();
+    let (key, value) =
+        (env.new_string("java.class.path")?, env.new_string(class_path.to_string_lossy())?);
+    let signature = "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;";
+    env.call_static(
+        "java/lang/System",
+        "setProperty",
+        signature,
+        &[(&key).into(), (&value).into()],
+    )?;
+    Ok(loader)
+}
+
+pub fn current_thread<'l>(env: &mut Env<'l>) -> Result<JObject<'l>> {
+    env.call_static("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", &[])?.l()
+}
+
+/// Runs `main` on the present thread, and gives an exception to the thread's handler.
+pub fn run_main(env: &mut Env, loader: &JObject, run: &Run) -> anyhow::Result<Ended> {
+    let main = run.build.main.as_ref().context("the program has no main")?;
+    // Looked up beforehand, as afterwards the heap may be full.
+    let (error, out_of_memory) =
+        (env.class("java/lang/Error")?, env.class("java/lang/OutOfMemoryError")?);
+    let (thread, arguments) = (current_thread(env)?, env.strings(&run.arguments)?);
+    let name = env.new_string(&main.class)?;
+    let signature = "(Ljava/lang/String;)Ljava/lang/Class;";
+    if let Ok(class) = env.call(loader, "loadClass", signature, &[(&name).into()]) {
+        call_main(env, &class.l()?, main, &arguments);
+    }
+    let Some(thrown) = env.exception_occurred() else {
+        return Ok(Ended { outcome: Outcome::new(Ending::Exited(0), ""), by_error: false });
+    };
+    env.exception_clear();
+    if input::is_cancelled() {
+        return Ok(Ended {
+            outcome: Outcome::new(Ending::Stopped(libc::SIGKILL), ""),
+            by_error: false,
+        });
+    }
+    let ending = if env.is_instance_of(&thrown, &out_of_memory)? {
+        Ending::OutOfMemory
+    } else {
+        Ending::Threw
+    };
+    let by_error = env.is_instance_of(&thrown, &error)?;
+    // Like the JVM, ignore what the handler, or the exception's own methods, throw in turn.
+    let _ = env.call(
+        &thread,
+        "dispatchUncaughtException",
+        "(Ljava/lang/Throwable;)V",
+        &[JValue::Object(&thrown)],
+    );
+    env.exception_clear();
+    let (message, place) = describe(env, &thrown).unwrap_or_default();
+    env.exception_clear();
+    Ok(Ended { outcome: Outcome { ending, place, message }, by_error })
+}
+
+/// Leaves what is thrown pending. The `jni` crate would swallow a failure of the class's initialiser.
+fn call_main(env: &Env, class: &JObject, main: &MainMethod, arguments: &JObject) {
+    let (name, constructor) = (JNIString::new("main"), JNIString::new("<init>"));
+    let nothing = JNIString::new("()V");
+    let signature =
+        JNIString::new(if main.takes_arguments { "([Ljava/lang/String;)V" } else { "()V" });
+    let (raw, class, arguments) =
+        (env.get_raw(), class.as_raw(), [jvalue { l: arguments.as_raw() }]);
+    // SAFETY: every reference is live, each method is called with the signature that it was looked
+    // up by, and no call follows one that failed.
+    unsafe {
+        let jni = &(**raw).v1_1;
+        if main.is_static {
+            let method = (jni.GetStaticMethodID)(raw, class, name.as_ptr(), signature.as_ptr());
+            if !method.is_null() {
+                (jni.CallStaticVoidMethodA)(raw, class, method, arguments.as_ptr());
+            }
+            return;
+        }
+        let create = (jni.GetMethodID)(raw, class, constructor.as_ptr(), nothing.as_ptr());
+        if create.is_null() {
+            return;
+        }
+        let method = (jni.GetMethodID)(raw, class, name.as_ptr(), signature.as_ptr());
+        if method.is_null() {
+            return;
+        }
+        let instance = (jni.NewObjectA)(raw, class, create, arguments.as_ptr());
+        if !instance.is_null() {
+            (jni.CallVoidMethodA)(raw, instance, method, arguments.as_ptr());
+        }
+    }
+}
+
+/// An exception's class and message, and the user's line that it came from.
+fn describe(env: &mut Env, thrown: &JObject) -> Result<(String, Option<Place>)> {
+    let mut message = env.text_from(thrown, "toString")?;
+    message.truncate(message.floor_char_boundary(MESSAGE_LIMIT));
+    let place = match thrown_from(env, thrown)? {
+        Some(place) => Some(place),
+        // A failed initialiser is reported from outside the user's code.
+        None => {
+            let cause = env.call(thrown, "getCause", "()Ljava/lang/Throwable;", &[])?.l()?;
+            if cause.is_null() { None } else { thrown_from(env, &cause)? }
+        }
+    };
+    Ok((message, place))
+}
+
+fn thrown_from(env: &mut Env, thrown: &JObject) -> Result<Option<Place>> {
+    let trace = env.call(thrown, "getStackTrace", "()[Ljava/lang/StackTraceElement;", &[])?.l()?;
+    for element in env.elements(trace)? {
+        let line = env.call(&element, "getLineNumber", "()I", &[])?.i()?.try_into().ok();
+        let frame = Frame { class: env.text_from(&element, "getClassName")?, line };
+        if let Some(place) = classes::place(&frame) {
+            return Ok(Some(place));
+        }
+    }
+    Ok(None)
+}

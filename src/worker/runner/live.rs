@@ -1,0 +1,210 @@
+//! A live runner: a guarded JVM that makes one run after another for as long as it stays clean.
+
+use std::os::unix::net::UnixStream;
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::Receiver;
+use jni::objects::JObject;
+use jni::refs::Global;
+use jni::sys::{JNIEnv, jobject};
+use jni::{AttachConfig, Env, JavaVM, jni_str};
+
+use super::launch::{self, Ended};
+use super::reset::{self, ThreadIds};
+use super::supervise::{self, Notice, Supervisor};
+use super::{classes, descriptors, dice, guard, input, link, observe, reuse, streams};
+use crate::program::{Class, Ending, Outcome};
+use crate::protocol::{Boot, FromRunner, Run, ToRunner};
+use crate::worker::intercept::{self, Hook, Original};
+use crate::worker::java::{self, Calls};
+use crate::worker::{inspect, listen};
+
+struct Runner<'a> {
+    boot: &'a Boot,
+    vm: &'a JavaVM,
+    supervisor: Supervisor,
+    ids: Ids,
+    rehearsals_left: u32,
+}
+
+/// What to set the counter to so that `main`, and the first thread that it starts, get the ids that
+/// they have under `java`.
+#[derive(Clone, Copy)]
+struct Ids {
+    counter: ThreadIds,
+    main: i64,
+    first: i64,
+}
+
+enum Job {
+    Run(Run),
+    Rehearse(u32),
+}
+
+/// An id for the supervising thread that no thread of a program will reach.
+const SUPERVISOR_ID: i64 = 1 << 40;
+/// Rehearsing waits this long after a run, as another is likely and would have to wait for it.
+const TYPING_GAP: Duration = Duration::from_millis(400);
+const REHEARSAL: &str = "jlive.support.Rehearsal";
+
+static HALT: Original = Original::new();
+
+pub fn serve(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
+    let (sender, jobs) = crossbeam_channel::unbounded();
+    listen(&socket, move |message| drop(deliver(message).map(|job| sender.send(job))))?;
+    link::open(socket);
+    link::start_flushing()?;
+    let vm = java::boot(boot)?;
+    let (ids, group) = vm.attach_current_thread(|env| prepare(&vm, env, boot))?;
+    // Each run gets a new thread called `main`, and this one moves out of its sight.
+    vm.detach_current_thread()?;
+    let config = || AttachConfig::new().thread_name(jni_str!("jlive")).group(&group);
+    vm.attach_current_thread_with_config(config, Some(16), |env| {
+        let supervisor = Supervisor::new(env)?;
+        // Attaching a thread uses up an id before its own in some JDKs.
+        let thread = launch::current_thread(env)?;
+        let skipped = env.field(&thread, "tid", "J")?.j()? - SUPERVISOR_ID;
+        let ids = Ids { main: ids.main - skipped, ..ids };
+        let mut runner = Runner { boot, vm: &vm, supervisor, ids, rehearsals_left: 0 };
+        let mut gap = Duration::ZERO;
+        while env.with_local_frame(64, |env| runner.serve_one(env, &jobs, gap))? {
+            gap = TYPING_GAP;
+        }
+        Ok(())
+    })
+}
+
+/// Acts on a message at once, unless it is a job for the thread that is attached to the JVM.
+fn deliver(message: ToRunner) -> Option<Job> {
+    match message {
+        ToRunner::Run(run) => {
+            // Here, so that input which follows at once is not lost.
+            input::reset(run.piped);
+            return Some(Job::Run(run));
+        }
+        ToRunner::Rehearse(rounds) => return Some(Job::Rehearse(rounds)),
+        ToRunner::Input(bytes) => input::give(bytes),
+        ToRunner::EndOfInput => input::end(),
+        ToRunner::Classes(found) => classes::add(found),
+        ToRunner::Cancel => input::cancel(),
+        ToRunner::Locate => supervise::notify(Notice::Locate),
+    }
+    supervise::notify(Notice::Stirred);
+    None
+}
+
+/// Guards the JVM. Returns the ids for runs, and the thread group that is above `main`'s.
+fn prepare(
+    vm: &JavaVM,
+    env: &mut Env,
+    boot: &Boot,
+) -> anyhow::Result<(Ids, Global<JObject<'static>>)> {
+    // SAFETY: `halt` has the JNI form of its method.
+    let exit = unsafe { Hook::new(&["java.lang.Shutdown"], "halt", halt as _, &HALT) };
+    let hooks = [observe::missing_files(), guard::hooks(), streams::hooks(), vec![exit]];
+    intercept::install(vm, env, hooks.into_iter().flatten().collect(), supervise::callbacks())?;
+    guard::watch_for_windows(env)?;
+    descriptors::look_up(env)?;
+    java::define_support(env, boot, |name| name.ends_with(".Loader"))?;
+    classes::bind(env)?;
+    dice::load(env)?;
+    let thread = launch::current_thread(env)?;
+    let counter = ThreadIds::find(env, boot.feature)?;
+    let ids = Ids {
+        counter,
+        main: env.field(&thread, "tid", "J")?.j()?,
+        first: counter.replace_next(env, SUPERVISOR_ID)?,
+    };
+    let group = env.call(&thread, "getThreadGroup", "()Ljava/lang/ThreadGroup;", &[])?.l()?;
+    let group = env.call(&group, "getParent", "()Ljava/lang/ThreadGroup;", &[])?.l()?;
+    Ok((ids, env.new_global_ref(group)?))
+}
+
+impl Runner<'_> {
+    /// Gets ready and makes one run. Returns whether the JVM is fit for another.
+    fn serve_one(
+        &mut self,
+        env: &mut Env,
+        jobs: &Receiver<Job>,
+        gap: Duration,
+    ) -> anyhow::Result<bool> {
+        reset::reset(env, self.boot.feature)?;
+        link::send(&FromRunner::Ready);
+        let run = self.rehearse_until_run(env, jobs, gap)?;
+        self.ids.counter.replace_next(env, self.ids.main)?;
+        link::set_muted(false);
+        let (vm, ids) = (self.vm.clone(), self.ids);
+        thread::Builder::new()
+            .stack_size(self.boot.stack_size)
+            .spawn(move || supervise::notify(Notice::MainEnded(main_thread(&vm, ids, &run))))?;
+        let ended = self.supervisor.until_ended(env)?;
+        if !reuse::is_allowed() {
+            // Runs the shutdown hooks. With a full heap that fails, as it would under `java`.
+            let _ = env.call_static("java/lang/Shutdown", "shutdown", "()V", &[]);
+            link::end_process(ended.outcome);
+        }
+        link::set_muted(true);
+        link::send(&FromRunner::Ended(ended.outcome));
+        Ok(!inspect::has_broken_class(env))
+    }
+
+    fn rehearse_until_run(
+        &mut self,
+        env: &mut Env,
+        jobs: &Receiver<Job>,
+        mut gap: Duration,
+    ) -> anyhow::Result<Run> {
+        loop {
+            let job = match self.rehearsals_left {
+                0 => Some(jobs.recv()?),
+                _ => jobs.recv_timeout(gap).ok(),
+            };
+            match job {
+                Some(Job::Run(run)) => return Ok(run),
+                Some(Job::Rehearse(rounds)) => self.rehearsals_left = rounds,
+                None => {
+                    env.with_local_frame(16, |env| rehearse(env, self.boot))?;
+                    (self.rehearsals_left, gap) = (self.rehearsals_left - 1, Duration::ZERO);
+                }
+            }
+        }
+    }
+}
+
+fn main_thread(vm: &JavaVM, ids: Ids, run: &Run) -> anyhow::Result<Ended> {
+    let config = || AttachConfig::new().thread_name(jni_str!("main")).scoped(true);
+    vm.attach_current_thread_with_config(config, Some(64), |env| {
+        ids.counter.replace_next(env, ids.first)?;
+        dice::roll(env, run.dice)?;
+        let loader = launch::load(env, run)?;
+        let ended = launch::run_main(env, &loader, run)?;
+        if ended.by_error || env.field(&loader, "usedClassPath", "Z")?.z()? {
+            reuse::forbid();
+        }
+        Ok(ended)
+    })
+}
+
+/// Runs a typical program in a new loader, as linking its lambdas is most of what a run costs.
+fn rehearse(env: &mut Env, boot: &Boot) -> jni::errors::Result<()> {
+    let own = boot.support.0.iter().filter(|(name, _)| name.starts_with(REHEARSAL));
+    let class = |(name, bytes): &(String, serde_bytes::ByteBuf)| Class {
+        name: name.clone(),
+        source: Default::default(),
+        bytes: bytes.to_vec(),
+    };
+    classes::replace(own.map(class).collect());
+    let (nothing, name) = (env.strings([""; 0])?, env.new_string(REHEARSAL)?);
+    let loader = env.create(classes::LOADER, "([Ljava/lang/String;)V", &[(&nothing).into()])?;
+    let class = env
+        .call(&loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", &[(&name).into()])?
+        .l()?;
+    let class = env.cast_local::<jni::objects::JClass>(class)?;
+    env.call_static_method(class, jni_str!("run"), jni::jni_sig!("()V"), &[])?.v()
+}
+
+/// `System.exit`, once the shutdown hooks have run, and `Runtime.halt` both end here.
+unsafe extern "system" fn halt(_: *mut JNIEnv, _: jobject, status: i32) {
+    link::end_process(Outcome::new(Ending::Exited(status), ""));
+}

@@ -1,0 +1,17 @@
+//! The runner workers. Each is a JVM that the user's code runs in, so its state is the process's.
+
+pub mod full;
+pub mod live;
+
+mod classes;
+mod descriptors;
+mod dice;
+mod guard;
+mod input;
+mod launch;
+mod link;
+mod observe;
+mod reset;
+mod reuse;
+mod streams;
+mod supervise;
