@@ -1,6 +1,65 @@
 //! Arguments, and one small file for each command.
 
+mod arguments;
+mod check;
+mod doctor;
+mod report;
+mod run;
+mod source;
+
+use std::env;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use self::arguments::{Arguments, Command};
+use crate::config::Config;
+use crate::protocol::WORKER_ARGUMENT;
+use crate::text::printable_lines;
+use crate::worker;
+
+/// The status when jlive could not start the program.
+const NOT_STARTED: u8 = 2;
+
 /// Runs the command that the process's arguments name.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn main() -> ExitCode {
+    let words: Vec<_> = env::args_os().collect();
+    if let [_, first, socket] = &words[..]
+        && first == WORKER_ARGUMENT
+        && let Some(socket) = socket.to_str().and_then(|number| number.parse().ok())
+    {
+        worker::main(socket);
+    }
+    dispatch(Arguments::from_words(&words)).map_or_else(
+        |error| {
+            // A reader that has gone, as `head` does, wants no more words.
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+            {
+                return ExitCode::from(128 + libc::SIGPIPE as u8);
+            }
+            say(&format!("{error:#}"));
+            ExitCode::from(NOT_STARTED)
+        },
+        ExitCode::from,
+    )
+}
+
+fn dispatch(arguments: Arguments) -> anyhow::Result<u8> {
+    let (config, mistakes) = Config::load();
+    let Some(command) = arguments.command else {
+        let _ = (arguments.ide, mistakes);
+        anyhow::bail!("no IDE");
+    };
+    mistakes.iter().for_each(|mistake| say(mistake));
+    match command {
+        Command::Run(arguments) => run::run(&arguments, &config),
+        Command::Check(arguments) => check::check(&arguments, &config),
+        Command::Doctor(arguments) => doctor::doctor(&arguments, &config),
+    }
+}
+
+/// Writes jlive's own words, which may quote the user's, to standard error.
+fn say(words: &str) {
+    let _ = writeln!(io::stderr(), "jlive: {}", printable_lines(words));
 }

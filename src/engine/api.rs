@@ -133,9 +133,11 @@ pub enum Event {
         stream: Stream,
         bytes: Vec<u8>,
     },
-    /// The program is blocked on standard input until it gets an [`Input`].
+    /// The program is blocked on standard input until it gets an [`Input`]. With `secret`, it is
+    /// reading a password, which must not be shown.
     Waiting {
         run: RunId,
+        secret: bool,
     },
     /// The program tried to read `name`, which is not in its working folder `folder`.
     MissingFile {
@@ -176,4 +178,10 @@ pub struct Compiled {
     /// Nothing had changed since the last compile, so javac was not asked.
     pub reused: bool,
     pub elapsed: Duration,
+}
+
+/// A seed for [`LiveRun::dice`] that differs each time.
+pub fn new_dice() -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    RandomState::new().hash_one(())
 }

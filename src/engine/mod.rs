@@ -1,19 +1,36 @@
 //! The one pipeline that every command uses: snapshots in, events out.
 
+mod answers;
 mod api;
+mod clock;
+mod compile_lane;
+mod driver;
+mod feed;
+mod full_lane;
+mod launch;
+mod live_lane;
+mod support;
+mod worker;
 
 use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender};
 
 pub use api::*;
+pub use support::cache_folder;
+
+/// How many events may wait for the caller. With each at most 16 KB, old output is soon drained.
+const BACKLOG: usize = 16;
 
 /// A handle to the engine's threads. No method blocks. Dropping it ends every worker.
 pub struct Engine {
     commands: Sender<Command>,
+    /// Never sent on. Closing it reaches the engine even while that waits to hand over an event.
+    alive: Option<Sender<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
-#[allow(dead_code)]
 enum Command {
     Submit(Request),
     Input(Input),
@@ -25,13 +42,21 @@ enum Command {
 impl Engine {
     /// Starts looking for the JDK and booting workers, in the background. The channel is bounded:
     /// a program that prints faster than its events are taken is slowed down.
-    pub fn start(_settings: Settings) -> (Self, Receiver<Event>) {
-        (Self { commands: crossbeam_channel::unbounded().0 }, crossbeam_channel::never())
+    pub fn start(settings: Settings) -> (Self, Receiver<Event>) {
+        let (commands, inbox) = crossbeam_channel::unbounded();
+        let (sender, events) = crossbeam_channel::bounded(BACKLOG);
+        let (alive, dropped) = crossbeam_channel::bounded(0);
+        let outbox = driver::Outbox { events: sender.clone(), dropped };
+        let thread =
+            thread::Builder::new().spawn(move || driver::drive(settings, &inbox, outbox)).map_err(
+                |error| drop(sender.send(Event::Failed(format!("cannot start a thread: {error}")))),
+            );
+        (Self { commands, alive: Some(alive), thread: thread.ok() }, events)
     }
 
     /// Whether the kernel can enforce the guard on this machine.
     pub fn kernel_guards() -> bool {
-        true
+        crate::sys::can_confine().is_ok()
     }
 
     pub fn submit(&self, request: Request) {
@@ -62,5 +87,12 @@ impl Engine {
     fn send(&self, command: Command) {
         // An engine that has failed takes no more commands, and has said why.
         let _ = self.commands.send(command);
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.alive = None;
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }

@@ -1,0 +1,66 @@
+//! `jlive check`: compile, and run nothing.
+
+use std::collections::HashSet;
+
+use anyhow::bail;
+use crossbeam_channel::Receiver;
+
+use super::arguments::Check;
+use super::{NOT_STARTED, report, say, source};
+use crate::config::Config;
+use crate::engine::{Compiled, Engine, Event, Request, Then};
+use crate::program::{Ending, Entry, Outcome, Snapshot};
+
+pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
+    let (mut sources, mut given, mut unreadable) = (Vec::new(), Vec::new(), false);
+    for name in &arguments.files {
+        match source::read(name, arguments.compiling.encoding) {
+            Ok(source) => {
+                given.push((source.path.clone(), name.clone()));
+                sources.push(source);
+            }
+            Err(error) => {
+                say(&format!("{error:#}"));
+                unreadable = true;
+            }
+        }
+    }
+    if sources.is_empty() {
+        return Ok(NOT_STARTED);
+    }
+    let (engine, events) = Engine::start(arguments.compiling.settings(config)?);
+    let mut report = report::new(arguments.json, given);
+    // A helper's diagnostics come again with each program that uses it.
+    let mut shown = HashSet::new();
+    let mut ending = Ending::Exited(0);
+    for source in sources {
+        engine.submit(Request { revision: 0, snapshot: Snapshot::of(source), then: Then::Nothing });
+        let Compiled { diagnostics, entry, .. } = compiled(&events)?;
+        let new: Vec<_> =
+            diagnostics.into_iter().filter(|diagnostic| !shown.contains(diagnostic)).collect();
+        new.iter().try_for_each(|diagnostic| report.diagnostic(diagnostic))?;
+        shown.extend(new);
+        if entry == Entry::Broken {
+            ending = Ending::CompileError;
+        }
+    }
+    if unreadable {
+        return Ok(NOT_STARTED);
+    }
+    report.finished(&Outcome::new(ending, ""))?;
+    Ok(ending.exit_status())
+}
+
+/// Waits for the result of the one request that is under way.
+pub fn compiled(events: &Receiver<Event>) -> anyhow::Result<Compiled> {
+    loop {
+        match events.recv()? {
+            Event::Compiled(compiled) => return Ok(compiled),
+            Event::Failed(cause) => bail!(cause),
+            Event::Progress(progress) if std::io::IsTerminal::is_terminal(&std::io::stderr()) => {
+                say(&progress)
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! One JSON object a line. `docs/json.md` describes each.
+
+use std::io::{self, Write};
+
+use encoding_rs::{Decoder, UTF_8};
+use serde::Serialize;
+
+use super::{Names, Report};
+use crate::program::{Diagnostic, Outcome, Stream};
+
+pub struct Json {
+    names: Names,
+    /// A character may be split between two pieces of standard output, or of standard error.
+    decoders: [(&'static str, Decoder); 2],
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum Event<'a> {
+    Diagnostic {
+        file: String,
+        line: u32,
+        column: u32,
+        end_line: u32,
+        end_column: u32,
+        severity: &'a str,
+        code: &'a str,
+        message: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explanation: Option<&'a str>,
+    },
+    Output {
+        stream: &'a str,
+        text: &'a str,
+    },
+    Finished {
+        outcome: &'a str,
+        exit_code: u8,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<u32>,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        message: &'a str,
+    },
+}
+
+impl Json {
+    pub fn new(names: Names) -> Self {
+        Self {
+            names,
+            decoders: ["stdout", "stderr"]
+                .map(|name| (name, UTF_8.new_decoder_without_bom_handling())),
+        }
+    }
+}
+
+fn print(event: &Event) -> io::Result<()> {
+    let mut line = serde_json::to_vec(event)?;
+    line.push(b'\n');
+    io::stdout().write_all(&line)
+}
+
+fn print_output(
+    (stream, decoder): &mut (&str, Decoder),
+    bytes: &[u8],
+    last: bool,
+) -> io::Result<()> {
+    let mut text =
+        String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    let _ = decoder.decode_to_string(bytes, &mut text, last);
+    if text.is_empty() { Ok(()) } else { print(&Event::Output { stream, text: &text }) }
+}
+
+impl Report for Json {
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
+        print(&Event::Diagnostic {
+            file: self.names.of(&diagnostic.file),
+            line: diagnostic.at.line,
+            column: diagnostic.at.column,
+            end_line: diagnostic.end.line,
+            end_column: diagnostic.end.column,
+            severity: diagnostic.severity.name(),
+            code: &diagnostic.code,
+            message: &diagnostic.message,
+            explanation: diagnostic.explanation.as_deref(),
+        })
+    }
+
+    fn output(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match stream {
+            Stream::Stdout => print_output(&mut self.decoders[0], bytes, false),
+            Stream::Stderr => print_output(&mut self.decoders[1], bytes, false),
+            Stream::Stdin => Ok(()),
+        }
+    }
+
+    fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
+        self.decoders.iter_mut().try_for_each(|decoder| print_output(decoder, &[], true))?;
+        print(&Event::Finished {
+            outcome: outcome.ending.name(),
+            exit_code: outcome.ending.exit_status(),
+            file: outcome.place.as_ref().map(|place| self.names.of(&place.file)),
+            line: outcome.place.as_ref().map(|place| place.line),
+            message: &outcome.message,
+        })
+    }
+}

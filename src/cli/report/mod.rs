@@ -1,0 +1,36 @@
+//! How a headless command shows what happens: as text for people, or as JSON for tools.
+
+mod json;
+mod plain;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::program::{Diagnostic, Outcome, Stream};
+
+pub trait Report {
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()>;
+    fn output(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+    fn finished(&mut self, outcome: &Outcome) -> io::Result<()>;
+}
+
+/// `given` pairs each source's absolute path with the name that the user gave it.
+pub fn new(json: bool, given: Vec<(PathBuf, PathBuf)>) -> Box<dyn Report> {
+    let names = Names { given, folder: std::env::current_dir().unwrap_or_default() };
+    if json { Box::new(json::Json::new(names)) } else { Box::new(plain::Plain { names }) }
+}
+
+/// Names files as the user would.
+struct Names {
+    given: Vec<(PathBuf, PathBuf)>,
+    folder: PathBuf,
+}
+
+impl Names {
+    fn of(&self, file: &Path) -> String {
+        let given = self.given.iter().find(|(path, name)| path == file && name != Path::new("-"));
+        let name =
+            given.map_or_else(|| file.strip_prefix(&self.folder).unwrap_or(file), |(_, name)| name);
+        name.display().to_string()
+    }
+}

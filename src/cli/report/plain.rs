@@ -1,0 +1,75 @@
+//! Text in the form that compilers print, and that editors' error lists read.
+
+use std::io::{self, Write};
+
+use super::{Names, Report};
+use crate::program::{Diagnostic, Ending, Outcome, Stream};
+use crate::text::cells;
+use crate::text::{printable, printable_lines};
+
+pub struct Plain {
+    pub names: Names,
+}
+
+/// The most characters of a source line that are shown on each side of the caret.
+const CONTEXT: usize = 120;
+
+impl Report for Plain {
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
+        let Diagnostic { file, at, severity, message, explanation, source_line, .. } = diagnostic;
+        let (summary, details) = message.split_once('\n').unwrap_or((message, ""));
+        let name = printable(&self.names.of(file));
+        let mut lines =
+            vec![format!("{name}:{}:{}: {}: {summary}", at.line, at.column, severity.name())];
+        if !source_line.is_empty() {
+            lines.extend(with_caret(source_line, at.column as usize - 1));
+        }
+        lines.extend(details.lines().map(String::from));
+        lines.extend(explanation.iter().map(|explanation| format!("  {explanation}")));
+        writeln!(io::stderr(), "{}", printable_lines(&lines.join("\n")))
+    }
+
+    fn output(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match stream {
+            Stream::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Stream::Stderr => io::stderr().write_all(bytes),
+            Stream::Stdin => Ok(()),
+        }
+    }
+
+    fn finished(&mut self, Outcome { ending, place, message }: &Outcome) -> io::Result<()> {
+        let words = match (ending, place) {
+            (Ending::Held, Some(place)) => {
+                format!("line {} {message}; without --live it runs for real", place.line)
+            }
+            (Ending::Held, None) => {
+                format!("the program {message}; without --live it runs for real")
+            }
+            // The program has printed its exception, but that does not say what to do.
+            (Ending::Threw, _) if message.contains("-Xss") => message.clone(),
+            (Ending::Timeout | Ending::OutOfMemory | Ending::Crashed(_), _) => message.clone(),
+            _ => return Ok(()),
+        };
+        let place =
+            place.as_ref().map(|place| format!("{}:{}: ", self.names.of(&place.file), place.line));
+        writeln!(io::stderr(), "jlive: {}", printable(&(place.unwrap_or_default() + &words)))
+    }
+}
+
+/// A source line, and a line with a caret under its character `index`.
+fn with_caret(line: &str, index: usize) -> [String; 2] {
+    let skipped = index.saturating_sub(CONTEXT);
+    let shown: String = line.chars().skip(skipped).take(index - skipped + CONTEXT).collect();
+    let before: String = shown.chars().take(index - skipped).collect();
+    // Tabs are repeated, so that the caret is right however wide the terminal makes them.
+    let blanks: Vec<_> = before.split('\t').map(|part| " ".repeat(cells::width(part, 1))).collect();
+    [shown, blanks.join("\t") + "^"]
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_caret_stays_under_its_character() {
+        assert_eq!(super::with_caret("\t\"你😀\" x", 6), ["\t\"你😀\" x", "\t       ^"]);
+    }
+}

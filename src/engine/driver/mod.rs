@@ -1,0 +1,185 @@
+//! The engine's thread: it takes commands and workers' messages, and keeps every deadline.
+
+mod requests;
+mod runs;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use crossbeam_channel::{Receiver, Sender, never, select_biased};
+
+use self::requests::LastLive;
+use self::runs::Present;
+use super::answers::Script;
+use super::compile_lane::CompileLane;
+use super::full_lane::FullLane;
+use super::launch::Launcher;
+use super::live_lane::LiveLane;
+use super::{Command, Event, Settings, support};
+use crate::jdk::Jdk;
+
+struct Driver {
+    compiler: CompileLane,
+    live: LiveLane,
+    full: FullLane,
+    present: Option<Present>,
+    last_live: Option<LastLive>,
+    /// Each program's remembered input, by the file that it starts in.
+    scripts: HashMap<PathBuf, Script>,
+    runs: u64,
+    /// The working folder to boot spares for, and when.
+    spares_due: Option<(PathBuf, Instant)>,
+    outbox: Outbox,
+    /// After the lanes, as dropping it waits for their workers.
+    launcher: Launcher,
+}
+
+/// The way to the caller.
+pub struct Outbox {
+    pub events: Sender<Event>,
+    /// It closes when the engine is dropped.
+    pub dropped: Receiver<()>,
+}
+
+impl Outbox {
+    /// Blocks while the caller is behind.
+    fn send(&self, event: Event) {
+        select_biased! {
+            send(self.events, event) -> _ => {}
+            recv(self.dropped) -> _ => {}
+        }
+    }
+}
+
+pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
+    match prepare(settings, &outbox) {
+        Ok(launcher) => {
+            let mut driver = Driver {
+                compiler: CompileLane::default(),
+                live: LiveLane::default(),
+                full: FullLane::default(),
+                present: None,
+                last_live: None,
+                scripts: HashMap::new(),
+                runs: 0,
+                spares_due: None,
+                outbox,
+                launcher,
+            };
+            // If this fails, the first request tries again and reports it.
+            let _ = driver.compiler.boot(&driver.launcher);
+            while driver.turn(commands) {}
+        }
+        Err(error) => outbox.send(Event::Failed(format!("{error:#}"))),
+    }
+}
+
+fn prepare(settings: Settings, outbox: &Outbox) -> anyhow::Result<Launcher> {
+    let jdk = Jdk::find(settings.jdk.as_deref())?;
+    let prepared = match support::cached(&jdk) {
+        Some(prepared) => prepared,
+        None => {
+            outbox
+                .send(Event::Progress(format!("preparing Java {} for its first use", jdk.version)));
+            // On a thread of its own, so that quitting does not have to wait for it.
+            let (sender, built) = crossbeam_channel::bounded(1);
+            let for_thread = jdk.clone();
+            thread::Builder::new().spawn(move || sender.send(support::build(&for_thread)))?;
+            select_biased! {
+                recv(built) -> prepared => prepared?.with_context(|| format!("cannot prepare {}", jdk.home.display()))?,
+                recv(outbox.dropped) -> _ => anyhow::bail!("the engine was dropped"),
+            }
+        }
+    };
+    let java_version = jdk.version.clone();
+    let launcher = Launcher::new(settings, jdk, prepared)?;
+    outbox.send(Event::Ready { java_version });
+    Ok(launcher)
+}
+
+impl Driver {
+    /// Deals with one thing. Returns false when the engine has been dropped.
+    fn turn(&mut self, commands: &Receiver<Command>) -> bool {
+        self.keep_deadlines();
+        // Every waiting command is taken first, so that only the newest edit is compiled.
+        if commands.is_empty()
+            && let Some(done) = self.compiler.advance(&self.launcher)
+        {
+            self.compiled(done);
+            return true;
+        }
+        let spares = self.spares_due.as_ref().map(|(_, due)| *due);
+        let deadlines =
+            [self.compiler.deadline(), self.live.deadline(), self.full.deadline(), spares];
+        let timeout = deadlines
+            .into_iter()
+            .flatten()
+            .min()
+            .map_or(Duration::MAX, |next| next - Instant::now());
+        let compiler = self.compiler.replies().cloned().unwrap_or_else(never);
+        let live = self.live.replies().cloned().unwrap_or_else(never);
+        let full = self.full.replies().cloned().unwrap_or_else(never);
+        let output = self.full.output().cloned().unwrap_or_else(never);
+        let news = select_biased! {
+            recv(self.outbox.dropped) -> _ => return false,
+            recv(commands) -> command => {
+                command.into_iter().for_each(|command| self.obey(command));
+                None
+            }
+            recv(compiler) -> reply => {
+                let done = self.compiler.take(&mut self.launcher, reply.ok());
+                done.into_iter().for_each(|done| self.compiled(done));
+                None
+            }
+            recv(live) -> message => self.live.take(&self.launcher, message.ok()),
+            recv(full) -> message => self.full.take(message.ok()),
+            recv(output) -> output => self.full.take_output(output.ok()),
+            default(timeout) => None,
+        };
+        self.hear(news);
+        true
+    }
+
+    /// This comes before each turn, as a flood of output would never let the wait time out.
+    fn keep_deadlines(&mut self) {
+        let is_due =
+            |deadline: Option<Instant>| deadline.is_some_and(|deadline| deadline <= Instant::now());
+        // A reply that waits unread was in time, however long the caller has held this thread up.
+        if is_due(self.compiler.deadline())
+            && self.compiler.replies().is_none_or(Receiver::is_empty)
+            && let Some(done) = self.compiler.expire()
+        {
+            self.compiled(done);
+        }
+        if is_due(self.live.deadline()) {
+            let news = self.live.expire(&self.launcher);
+            self.hear(news);
+        }
+        if is_due(self.full.deadline()) {
+            let news = self.full.expire(&self.launcher);
+            self.hear(news);
+        }
+        if let Some((folder, _)) = self.spares_due.take_if(|(_, due)| is_due(Some(*due))) {
+            self.boot_spares(folder);
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Submit(request) => self.submit(request),
+            Command::Input(input) => self.input(input),
+            Command::SetAnswers(program, answers) => {
+                self.scripts.entry(program).or_default().replace(answers);
+                self.last_live = None;
+            }
+            Command::Resize { rows, columns } => self.full.resize((rows, columns)),
+            Command::Stop(signal) => {
+                self.compiler.cancel_full_runs();
+                self.stop(signal);
+            }
+        }
+    }
+}

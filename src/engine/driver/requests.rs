@@ -1,0 +1,140 @@
+//! From a request, through its compile, to the decision what to run.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::Driver;
+use crate::bytecode;
+use crate::engine::compile_lane::{Done, Job};
+use crate::engine::{Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then};
+use crate::program::Build;
+use crate::protocol::{Compilation, ToRunner};
+
+/// The newest live run, which stands for every later text that behaves as its own did.
+pub struct LastLive {
+    pub run: RunId,
+    pub how: LiveRun,
+    pub behaviour: [u8; 32],
+    pub build: std::sync::Arc<Build>,
+    /// It has put a line number on the screen.
+    pub showed_lines: bool,
+}
+
+/// Spares are booted this long after a run starts, which most runs do not last.
+const SPARES_DELAY: Duration = Duration::from_millis(15);
+
+impl Driver {
+    pub(super) fn submit(&mut self, request: Request) {
+        // A runner boots while the first compile is under way. What fails is reported by the run.
+        match &request.then {
+            Then::Live(LiveRun { invocation, .. }) if !self.live.is_prepared() => {
+                if let Ok(folder) = self.folder(invocation) {
+                    self.live.prepare(&self.launcher, self.launcher.live(folder));
+                }
+            }
+            Then::Full(full) => {
+                if let Ok(folder) = self.folder(&full.invocation) {
+                    self.prepare_full(folder, &full.streams);
+                }
+            }
+            _ => {}
+        }
+        self.compiler.push(Job::Compile(request));
+    }
+
+    pub(super) fn folder(&self, invocation: &Invocation) -> anyhow::Result<PathBuf> {
+        self.launcher.folder(invocation.folder.as_deref())
+    }
+
+    pub(super) fn compiled(&mut self, Done { job, result, elapsed }: Done) {
+        match (job, result) {
+            (Job::Compile(request), Ok(compilation)) => {
+                self.announce(request.revision, &compilation, elapsed);
+                self.act_on(request, compilation);
+            }
+            (Job::Compile(_), Err(cause)) => self.outbox.send(Event::Failed(cause)),
+            (Job::Find { run, .. }, result) => self.found(run, result.ok(), elapsed),
+        }
+    }
+
+    fn announce(&self, revision: u64, compilation: &Compilation, elapsed: Duration) {
+        let Compilation { program, diagnostics, entry, sources, reused, .. } = compilation.clone();
+        self.outbox.send(Event::Compiled(Compiled {
+            revision,
+            program,
+            diagnostics,
+            entry,
+            sources,
+            reused,
+            elapsed,
+        }));
+    }
+
+    fn act_on(&mut self, request: Request, compilation: Compilation) {
+        let in_full_run =
+            self.present.as_ref().is_some_and(|present| present.kind == RunKind::Full);
+        let invocation = match &request.then {
+            _ if compilation.build.main.is_none() => return,
+            Then::Nothing => return,
+            Then::Live(how)
+                if in_full_run || self.keeps_last_run(request.revision, how, &compilation) =>
+            {
+                return;
+            }
+            Then::Live(how) => &how.invocation,
+            Then::Full(how) => &how.invocation,
+        };
+        match self.folder(invocation) {
+            Ok(folder) => {
+                if self.launcher.settings.interactive {
+                    self.spares_due = Some((folder.clone(), Instant::now() + SPARES_DELAY));
+                }
+                self.start(request, compilation, folder);
+            }
+            Err(error) => self.outbox.send(Event::Failed(error.to_string())),
+        }
+    }
+
+    /// Lets the last live run stand for `compilation` too, if it can.
+    fn keeps_last_run(&self, revision: u64, how: &LiveRun, compilation: &Compilation) -> bool {
+        let same = |last: &&LastLive| last.behaviour == compilation.behaviour && last.how == *how;
+        let Some(last) = self.last_live.as_ref().filter(same) else { return false };
+        match bytecode::line_map(&last.build.classes, &compilation.build.classes) {
+            // When a line is split, only a new run can tell which part a shown number meant.
+            Ok((lines, exact)) if exact || !last.showed_lines => {
+                self.outbox.send(Event::Moved { run: last.run, revision, lines });
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Answers a run that asked for a class by name.
+    fn found(&mut self, run: RunId, compilation: Option<Compilation>, elapsed: Duration) {
+        let Some(present) = self.present.as_ref().filter(|present| present.id == run) else {
+            return;
+        };
+        let classes =
+            compilation.as_ref().map(|found| found.build.classes.clone()).unwrap_or_default();
+        let broken =
+            compilation.filter(|found| classes.is_empty() && !found.diagnostics.is_empty());
+        if let Some(broken) = &broken {
+            self.announce(present.revision, broken, elapsed);
+        }
+        if broken.is_some() || !classes.is_empty() {
+            // Its behaviour depends on more than the classes that it started with.
+            self.last_live = None;
+        }
+        self.send(ToRunner::Classes(classes));
+    }
+
+    pub(super) fn boot_spares(&mut self, folder: PathBuf) {
+        self.live.replenish(&self.launcher);
+        self.prepare_full(folder, &Streams::Pty);
+    }
+
+    fn prepare_full(&mut self, folder: PathBuf, streams: &Streams) {
+        let boot = self.launcher.full(folder, *streams == Streams::Pty);
+        let _ = self.full.prepare(&self.launcher, boot, streams);
+    }
+}

@@ -1,0 +1,216 @@
+//! The present run, from its start to its outcome, whichever lane it is in.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::Driver;
+use super::requests::LastLive;
+use crate::engine::compile_lane::Job;
+use crate::engine::feed::{Feed, Portion};
+use crate::engine::live_lane::News;
+use crate::engine::{Event, Input, Request, RunId, RunKind, Streams, Then};
+use crate::program::{Ending, Outcome, Snapshot, Stream};
+use crate::protocol::{Compilation, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
+
+pub struct Present {
+    pub id: RunId,
+    pub kind: RunKind,
+    pub revision: u64,
+    /// Its focus is the file that the program starts in.
+    snapshot: Snapshot,
+    folder: PathBuf,
+    feed: Feed,
+    missing: HashSet<String>,
+    started: Instant,
+}
+
+/// The most missing files that are reported of one run.
+const MISSING_FILES: usize = 5;
+/// Handing over output that takes longer than this is the reader's doing, not the program's.
+const HELD_UP: Duration = Duration::from_millis(50);
+
+impl Driver {
+    pub(super) fn start(&mut self, request: Request, compilation: Compilation, folder: PathBuf) {
+        let Request { revision, snapshot, then } = request;
+        let Compilation { program, build, behaviour, .. } = compilation;
+        self.abandon(libc::SIGKILL);
+        self.runs += 1;
+        let id = RunId(self.runs);
+        let run = |arguments, dice, piped| Run { build: build.clone(), arguments, dice, piped };
+        let (kind, feed, news) = match then {
+            Then::Nothing => return,
+            Then::Live(how) => {
+                let run = run(how.invocation.arguments.clone(), how.dice, !how.remember_input);
+                let news = self.live.start(&self.launcher, self.launcher.live(folder.clone()), run);
+                let feed = Feed::new(how.remember_input, how.remember_input);
+                self.last_live =
+                    Some(LastLive { run: id, how, behaviour, build, showed_lines: false });
+                (RunKind::Live, feed, news)
+            }
+            Then::Full(how) => {
+                let boot = self.launcher.full(folder.clone(), how.streams == Streams::Pty);
+                let news = self.full.start(
+                    &self.launcher,
+                    boot,
+                    &how.streams,
+                    run(how.invocation.arguments, 0, false),
+                );
+                self.last_live = None;
+                (RunKind::Full, Feed::new(how.replay, false), news)
+            }
+        };
+        self.scripts.entry(program.clone()).or_default().rewind(&snapshot.buffers);
+        let snapshot = Snapshot { focus: program, ..snapshot };
+        let (missing, started) = (HashSet::new(), Instant::now());
+        self.present =
+            Some(Present { id, kind, revision, snapshot, folder, feed, missing, started });
+        self.outbox.send(Event::Started { run: id, revision, kind });
+        self.hear(news);
+    }
+
+    pub(super) fn stop(&mut self, signal: i32) {
+        match self.present.as_ref().map(|present| present.kind) {
+            Some(RunKind::Full) => self.full.stop(signal),
+            _ => self.abandon(signal),
+        }
+    }
+
+    fn abandon(&mut self, signal: i32) {
+        match &self.present {
+            Some(Present { kind: RunKind::Live, feed, .. }) => self.live.cancel(feed.is_waiting()),
+            Some(_) => self.full.cancel(),
+            None => {}
+        }
+        self.finish(Outcome::new(Ending::Stopped(signal), ""));
+    }
+
+    pub(super) fn send(&self, message: ToRunner) {
+        match self.present.as_ref().map(|present| present.kind) {
+            Some(RunKind::Live) => self.live.send(message),
+            Some(RunKind::Full) => self.full.send(message),
+            None => {}
+        }
+    }
+
+    pub(super) fn input(&mut self, input: Input) {
+        let Some(present) = &mut self.present else { return };
+        let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
+        let portion = match present.kind {
+            RunKind::Live => present.feed.give(script, input),
+            // Its terminal keeps what is typed ahead.
+            RunKind::Full => {
+                present.feed.last_replayed = None;
+                Some(Portion::of(input))
+            }
+        };
+        portion.into_iter().for_each(|portion| self.serve(portion));
+    }
+
+    pub(super) fn hear(&mut self, news: Option<News>) {
+        match news {
+            None => {}
+            Some(News::Message(message)) => self.relay(message),
+            Some(News::Ended(outcome)) => self.finish(outcome),
+            Some(News::Failed(cause)) => {
+                let message = format!("cannot start a JVM for the program: {cause}");
+                self.outbox.send(Event::Failed(message.clone()));
+                self.finish(Outcome::new(Ending::Crashed(libc::SIGABRT), message));
+            }
+        }
+    }
+
+    fn relay(&mut self, message: FromRunner) {
+        let Some(present) = &mut self.present else { return };
+        let run = present.id;
+        match message {
+            FromRunner::Output(stream, bytes) if stream != Stream::Stdin => {
+                if let Some(last) = self.last_live.as_mut().filter(|last| !last.showed_lines) {
+                    last.showed_lines = has_frame(&bytes);
+                }
+                let began = Instant::now();
+                self.outbox.send(Event::Output { run, stream, bytes });
+                if began.elapsed() > HELD_UP {
+                    self.live.extend(began.elapsed());
+                }
+            }
+            FromRunner::WantsInput(stack) => {
+                let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
+                match present.feed.read(script, stack) {
+                    Some(portion) => self.serve(portion),
+                    None => {
+                        self.outbox.send(Event::Waiting { run, secret: self.full.hides_input() })
+                    }
+                }
+            }
+            FromRunner::WantsClass(class) => {
+                self.compiler.push(Job::Find { run, snapshot: present.snapshot.clone(), class });
+            }
+            FromRunner::Missing(name)
+                if present.missing.len() < MISSING_FILES
+                    && present.missing.insert(name.clone()) =>
+            {
+                self.outbox.send(Event::MissingFile { run, name, folder: present.folder.clone() });
+            }
+            _ => {}
+        }
+    }
+
+    fn serve(&self, portion: Portion) {
+        let Some(present) = &self.present else { return };
+        // A full run's terminal has an echo of its own.
+        let echo =
+            portion.bytes.iter().filter(|_| portion.is_lines && present.kind == RunKind::Live);
+        for part in echo.flat_map(|bytes| bytes.chunks(OUTPUT_CHUNK)) {
+            self.outbox.send(Event::Output {
+                run: present.id,
+                stream: Stream::Stdin,
+                bytes: part.to_vec(),
+            });
+        }
+        self.send(portion.bytes.map_or(ToRunner::EndOfInput, ToRunner::Input));
+        if portion.recorded {
+            self.publish_answers(present);
+        }
+    }
+
+    fn publish_answers(&self, present: &Present) {
+        let program = present.snapshot.focus.clone();
+        if let Some(script) = self.scripts.get(&program) {
+            self.outbox.send(Event::Answers { program, answers: script.answers() });
+        }
+    }
+
+    fn finish(&mut self, mut outcome: Outcome) {
+        let Some(mut present) = self.present.take() else { return };
+        if present.feed.close(self.scripts.entry(present.snapshot.focus.clone()).or_default()) {
+            self.publish_answers(&present);
+        }
+        match &mut self.last_live {
+            // The next edit should try again, whatever it changes.
+            _ if matches!(outcome.ending, Ending::Crashed(_)) => self.last_live = None,
+            Some(last) => last.showed_lines |= outcome.place.is_some(),
+            None => {}
+        }
+        if outcome.message.starts_with("java.lang.StackOverflowError") {
+            outcome.message.push_str(" (if the recursion does end, -Xss256m gives it more stack)");
+        } else if outcome.ending == Ending::OutOfMemory
+            && present.kind == RunKind::Live
+            && outcome.message.contains("heap space")
+        {
+            outcome
+                .message
+                .push_str(&format!(" (a live run has {} MB)", self.launcher.live_memory() >> 20));
+        }
+        let (elapsed, last_replayed) = (present.started.elapsed(), present.feed.last_replayed);
+        self.outbox.send(Event::Finished { run: present.id, outcome, elapsed, last_replayed });
+    }
+}
+
+/// Whether `output` may hold a frame of a stack trace, which ends as in `:12)`.
+fn has_frame(output: &[u8]) -> bool {
+    output.split(|&byte| byte == b')').rev().skip(1).any(|before| {
+        let digits = before.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        digits > 0 && before[..before.len() - digits].ends_with(b":")
+    })
+}

@@ -1,0 +1,202 @@
+//! How each kind of worker is launched: its JVM's options, its stack and its environment.
+
+use std::env;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Settings;
+use super::support::Prepared;
+use super::worker::{Reaper, Worker};
+use crate::jdk::Jdk;
+use crate::protocol::{Boot, Role, WORKER_ARGUMENT};
+use crate::sys;
+
+/// The variables that add options to every JVM. They would override the guard's, or add an agent.
+pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
+
+const LIVE_TIME: Duration = Duration::from_secs(5);
+const LIVE_MEMORY: u64 = 512 << 20;
+/// The stack of `java`'s main thread, on the systems where it is the largest.
+const JAVA_STACK: u64 = if cfg!(target_arch = "x86_64") { 1 << 20 } else { 2 << 20 };
+/// Room for the worker's own frames below `main`.
+const OWN_FRAMES: u64 = 256 << 10;
+const JAVAC_STACK: usize = 16 << 20;
+
+const EVERY_JVM: [&str; 7] = [
+    "-XX:-UsePerfData",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdin.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    // The same two, as JDK 17 spells them.
+    "-Dsun.stdout.encoding=UTF-8",
+    "-Dsun.stderr.encoding=UTF-8",
+];
+
+const GUARDED_JVM: [&str; 6] = [
+    "-XX:+UseSerialGC",
+    "-XX:+DisableAttachMechanism",
+    // A crash has nowhere to write its log.
+    "-XX:+SuppressFatalErrorMessage",
+    // A warm JVM would otherwise drop the messages and traces of common exceptions.
+    "-XX:-OmitStackTraceInFastThrow",
+    "-Djava.awt.headless=true",
+    "-Xlog:disable",
+];
+
+pub struct Launcher {
+    pub settings: Settings,
+    jdk: Jdk,
+    prepared: Prepared,
+    executable: PathBuf,
+    /// The caller's working folder.
+    folder: PathBuf,
+    reaper: Reaper,
+}
+
+impl Launcher {
+    pub fn new(settings: Settings, jdk: Jdk, prepared: Prepared) -> anyhow::Result<Self> {
+        Ok(Self {
+            executable: settings.executable.clone().map_or_else(sys::worker::own_executable, Ok)?,
+            folder: env::current_dir().context("the working folder is gone")?,
+            reaper: Reaper::start()?,
+            settings,
+            jdk,
+            prepared,
+        })
+    }
+
+    pub fn live_time(&self) -> Duration {
+        self.settings.live_limits.time.unwrap_or(LIVE_TIME)
+    }
+
+    pub fn live_memory(&self) -> u64 {
+        self.settings.live_limits.memory.unwrap_or(LIVE_MEMORY)
+    }
+
+    /// The working folder of a run that asks for `folder`.
+    pub fn folder(&self, folder: Option<&Path>) -> anyhow::Result<PathBuf> {
+        let folder = folder.map_or_else(|| self.folder.clone(), |folder| self.folder.join(folder));
+        ensure!(folder.is_dir(), "the working folder {} does not exist", folder.display());
+        Ok(folder)
+    }
+
+    /// Stops using the class-data archive, and has the next start make a new one. Only the JVM can
+    /// tell that one is damaged, and it does so by crashing.
+    pub fn discard_archive(&mut self) {
+        let _ = self.prepared.archive.take().map(std::fs::remove_file);
+    }
+
+    pub fn compiler(&self) -> Boot {
+        // C1 alone is warm far sooner, and keeps the JVM small.
+        let mut options = strings(
+            &[&GUARDED_JVM[..], &["-XX:TieredStopAtLevel=1", "-Xms24m", "-Xmx2g"]].concat(),
+        );
+        options.extend(
+            self.prepared
+                .archive
+                .iter()
+                .map(|archive| format!("-XX:SharedArchiveFile={}", archive.display())),
+        );
+        let role = Role::Compiler {
+            options: self.settings.compile.clone(),
+            warm_up: self.settings.interactive,
+        };
+        self.boot(role, "/".into(), options, JAVAC_STACK)
+    }
+
+    pub fn live(&self, folder: PathBuf) -> Boot {
+        let inherited = env::var(OPTION_VARIABLES[0]).unwrap_or_default();
+        let properties = inherited.split_whitespace().filter(|option| option.starts_with("-D"));
+        let mut options: Vec<_> =
+            properties.map(String::from).chain(self.program_options()).collect();
+        options.extend(strings(&GUARDED_JVM));
+        // With the serial collector, a counted loop could otherwise not be interrupted to find its line.
+        options.extend(strings(&["-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"]));
+        let memory = self.live_memory();
+        options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(32 << 20))]);
+        // How deep a stack goes depends on what is compiled yet, so twice `java`'s is always enough.
+        self.boot(Role::Live, folder, options, (2 * self.stack() + OWN_FRAMES) as usize)
+    }
+
+    pub fn full(&self, folder: PathBuf, own_terminal: bool) -> Boot {
+        let mut options = self.program_options();
+        options.extend(self.settings.full_limits.memory.map(|memory| format!("-Xmx{memory}")));
+        options
+            .push(format!("-XX:ErrorFile={}", env::temp_dir().join("hs_err_pid%p.log").display()));
+        self.boot(
+            Role::Full { own_terminal },
+            folder,
+            options,
+            (self.stack() + OWN_FRAMES) as usize,
+        )
+    }
+
+    /// Starts a guarded worker, whose standard streams lead nowhere but to its log.
+    pub fn spawn_guarded<To, From>(&self, boot: &Boot) -> io::Result<Worker<To, From>>
+    where
+        To: Serialize + Send + 'static,
+        From: DeserializeOwned + Send + 'static,
+    {
+        let (log, writer) = io::pipe()?;
+        let mut worker = self.spawn(boot, |command| {
+            command.stdin(std::process::Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+            for variable in OPTION_VARIABLES {
+                command.env_remove(variable);
+            }
+            Ok(())
+        })?;
+        worker.keep_log(log)?;
+        Ok(worker)
+    }
+
+    pub fn spawn<To, From>(
+        &self,
+        boot: &Boot,
+        connect: impl FnOnce(&mut Command) -> io::Result<()>,
+    ) -> io::Result<Worker<To, From>>
+    where
+        To: Serialize + Send + 'static,
+        From: DeserializeOwned + Send + 'static,
+    {
+        let mut command = Command::new(&self.executable);
+        connect(command.arg(WORKER_ARGUMENT))?;
+        Worker::spawn(command, boot.clone(), &self.reaper)
+    }
+
+    fn stack(&self) -> u64 {
+        self.settings.jvm.stack_size.unwrap_or(JAVA_STACK)
+    }
+
+    fn program_options(&self) -> Vec<String> {
+        let jvm = &self.settings.jvm;
+        let mut options: Vec<_> =
+            jvm.properties.iter().map(|property| format!("-D{property}")).collect();
+        options.extend(jvm.assertions.then(|| "-ea".to_owned()));
+        options.extend(jvm.stack_size.map(|size| format!("-Xss{size}")));
+        options.extend(self.settings.compile.enable_preview.then(|| "--enable-preview".to_owned()));
+        options
+    }
+
+    fn boot(&self, role: Role, folder: PathBuf, options: Vec<String>, stack_size: usize) -> Boot {
+        Boot {
+            role,
+            library: self.jdk.library(),
+            feature: self.jdk.feature,
+            folder,
+            options: [strings(&EVERY_JVM), options].concat(),
+            stack_size,
+            support: self.prepared.classes.clone(),
+        }
+    }
+}
+
+fn strings(options: &[&str]) -> Vec<String> {
+    options.iter().map(|&option| option.to_owned()).collect()
+}

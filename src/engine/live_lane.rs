@@ -1,0 +1,242 @@
+//! The live runners: the one that takes runs for as long as it stays clean, and one spare.
+
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Receiver;
+
+use super::clock::Clock;
+use super::launch::Launcher;
+use super::worker::{Worker, killed_by};
+use crate::program::{Ending, Outcome, Place};
+use crate::protocol::{Boot, FromRunner, Run, ToRunner};
+
+#[derive(Default)]
+pub struct LiveLane {
+    boot: Option<Boot>,
+    active: Option<Runner>,
+    spare: Option<Runner>,
+    /// The run that waits for the active runner to be ready, and since when.
+    queued: Option<(Run, Instant)>,
+    /// How many runners in a row have died before they were ready.
+    failures: u32,
+}
+
+struct Runner {
+    worker: Worker<ToRunner, FromRunner>,
+    state: State,
+    rehearsed: bool,
+}
+
+enum State {
+    Booting,
+    Ready,
+    Running {
+        clock: Clock,
+        since: Instant,
+    },
+    /// It has passed the time limit, and has until then to say where it is.
+    Overdue {
+        until: Instant,
+    },
+    /// Its run is over or cancelled, and it has until then to be ready for the next.
+    Cleaning {
+        until: Instant,
+    },
+}
+
+/// What a lane has for the present run.
+pub enum News {
+    Message(FromRunner),
+    Ended(Outcome),
+    /// No JVM could be started for it, for this reason.
+    Failed(String),
+}
+
+const BOOTING: Duration = Duration::from_secs(30);
+const LOCATING: Duration = Duration::from_millis(500);
+const CLEANING: Duration = Duration::from_millis(250);
+/// A superseded run that waits for input or is younger than this gets this long to end by itself,
+/// which keeps its warm JVM. Stopping a thread instead would leave the JVM unsound.
+const GRACE: Duration = Duration::from_millis(20);
+const BOOT_ATTEMPTS: u32 = 3;
+/// Rounds that warm a runner fully, and that only load what programs need.
+const FULL_REHEARSAL: u32 = 100;
+const SHORT_REHEARSAL: u32 = 1;
+
+impl LiveLane {
+    pub fn replies(&self) -> Option<&Receiver<FromRunner>> {
+        self.active.as_ref().map(|runner| &runner.worker.replies)
+    }
+
+    /// Boots a runner for runs that need `boot`, unless there is one.
+    pub fn prepare(&mut self, launcher: &Launcher, boot: Boot) {
+        if self.boot.as_ref() != Some(&boot) {
+            *self = Self { boot: Some(boot), ..Self::default() };
+            self.active = self.spawn(launcher, FULL_REHEARSAL).ok();
+        }
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.boot.is_some()
+    }
+
+    /// Starts `run` as soon as a runner is ready. The last run must be over or cancelled.
+    pub fn start(&mut self, launcher: &Launcher, boot: Boot, run: Run) -> Option<News> {
+        self.prepare(launcher, boot);
+        (self.queued, self.failures) = (Some((run, Instant::now())), 0);
+        self.advance(launcher)
+    }
+
+    pub fn send(&self, message: ToRunner) {
+        if let Some(runner) = &self.active {
+            runner.worker.send(message);
+        }
+    }
+
+    /// Abandons the present run. Nothing more is heard of it.
+    pub fn cancel(&mut self, waits_for_input: bool) {
+        self.queued = None;
+        let Some(runner) = &mut self.active else { return };
+        match runner.state {
+            State::Running { since, .. } if waits_for_input || since.elapsed() < GRACE => {
+                runner.worker.send(ToRunner::Cancel);
+                runner.state = State::Cleaning { until: Instant::now() + GRACE };
+            }
+            State::Running { .. } | State::Overdue { .. } => self.active = None,
+            _ => {}
+        }
+    }
+
+    /// Gives the present run back time that it spent waiting for its output to be taken.
+    pub fn extend(&mut self, by: Duration) {
+        if let Some(Runner { state: State::Running { clock, .. }, .. }) = &mut self.active {
+            clock.extend(by);
+        }
+    }
+
+    /// Takes a message from the active runner, or `None` for its end.
+    pub fn take(&mut self, launcher: &Launcher, message: Option<FromRunner>) -> Option<News> {
+        let Some(message) = message else { return self.lose_active(launcher) };
+        let runner = self.active.as_mut()?;
+        match (&mut runner.state, message) {
+            (State::Booting | State::Cleaning { .. }, FromRunner::Ready) => {
+                let is_reused = matches!(runner.state, State::Cleaning { .. });
+                if is_reused
+                    && launcher.settings.interactive
+                    && !std::mem::replace(&mut runner.rehearsed, true)
+                {
+                    runner.worker.send(ToRunner::Rehearse(FULL_REHEARSAL));
+                }
+                (runner.state, self.failures) = (State::Ready, 0);
+                self.advance(launcher)
+            }
+            (State::Booting | State::Cleaning { .. } | State::Ready, _) => None,
+            (_, FromRunner::Ended(outcome)) => {
+                runner.state = State::Cleaning { until: Instant::now() + CLEANING };
+                Some(News::Ended(outcome))
+            }
+            (State::Running { clock, .. }, FromRunner::Resting(resting)) => {
+                clock.set_running(!resting);
+                None
+            }
+            (State::Overdue { .. }, FromRunner::Located { place, main_ended }) => {
+                Some(self.time_out(launcher, place, main_ended))
+            }
+            (_, message) => Some(News::Message(message)),
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        match &self.active.as_ref()?.state {
+            State::Booting => self.queued.as_ref().map(|(_, since)| *since + BOOTING),
+            State::Ready => None,
+            State::Running { clock, .. } => clock.deadline(),
+            State::Overdue { until } | State::Cleaning { until } => Some(*until),
+        }
+    }
+
+    pub fn expire(&mut self, launcher: &Launcher) -> Option<News> {
+        let runner = self.active.as_mut()?;
+        match runner.state {
+            State::Running { .. } => {
+                runner.worker.send(ToRunner::Locate);
+                runner.state = State::Overdue { until: Instant::now() + LOCATING };
+                None
+            }
+            State::Overdue { .. } => Some(self.time_out(launcher, None, false)),
+            State::Booting => self.lose_active(launcher),
+            State::Ready | State::Cleaning { .. } => {
+                self.active = None;
+                self.advance(launcher)
+            }
+        }
+    }
+
+    fn time_out(&mut self, launcher: &Launcher, place: Option<Place>, main_ended: bool) -> News {
+        self.active = None;
+        let limit = launcher.live_time().as_secs_f64();
+        let message = match main_ended {
+            true => format!("main has ended, but other threads were still alive after {limit} s"),
+            false => format!("still running after {limit} s, the limit of a live run"),
+        };
+        News::Ended(Outcome { ending: Ending::Timeout, place, message })
+    }
+
+    fn lose_active(&mut self, launcher: &Launcher) -> Option<News> {
+        let Runner { worker, state, .. } = self.active.take()?;
+        match state {
+            State::Running { .. } | State::Overdue { .. } => {
+                let (ending, log) = worker.remains();
+                let signal =
+                    if let Ending::Crashed(signal) = ending { signal } else { libc::SIGABRT };
+                let message = if log.is_empty() {
+                    killed_by(signal)
+                } else {
+                    format!("{}: {log}", killed_by(signal))
+                };
+                return Some(News::Ended(Outcome::new(Ending::Crashed(signal), message)));
+            }
+            State::Booting => {
+                self.failures += 1;
+                self.queued.iter_mut().for_each(|(_, since)| *since = Instant::now());
+                if self.failures >= BOOT_ATTEMPTS {
+                    return self.queued.take().map(|_| News::Failed(worker.cause_of_death()));
+                }
+            }
+            State::Ready | State::Cleaning { .. } => {}
+        }
+        self.advance(launcher)
+    }
+
+    /// Gets the queued run going, if there is one.
+    fn advance(&mut self, launcher: &Launcher) -> Option<News> {
+        self.queued.as_ref()?;
+        let runner = self.active.take().or_else(|| self.spare.take());
+        let runner = match runner.map_or_else(|| self.spawn(launcher, 0), Ok) {
+            Ok(runner) => self.active.insert(runner),
+            Err(error) => return self.queued.take().map(|_| News::Failed(error.to_string())),
+        };
+        if let State::Ready = runner.state {
+            runner.worker.send(ToRunner::Run(self.queued.take()?.0));
+            runner.state =
+                State::Running { clock: Clock::start(launcher.live_time()), since: Instant::now() };
+        }
+        None
+    }
+
+    /// Boots a spare if there is none. This takes a moment, so it is left until nothing waits.
+    pub fn replenish(&mut self, launcher: &Launcher) {
+        if self.spare.is_none() && self.boot.is_some() && self.failures == 0 {
+            self.spare = self.spawn(launcher, SHORT_REHEARSAL).ok();
+        }
+    }
+
+    fn spawn(&self, launcher: &Launcher, rehearsals: u32) -> std::io::Result<Runner> {
+        let worker =
+            launcher.spawn_guarded(self.boot.as_ref().ok_or(std::io::ErrorKind::NotFound)?)?;
+        if launcher.settings.interactive {
+            worker.send(ToRunner::Rehearse(rehearsals));
+        }
+        Ok(Runner { worker, state: State::Booting, rehearsed: rehearsals == FULL_REHEARSAL })
+    }
+}

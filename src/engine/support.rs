@@ -1,0 +1,135 @@
+//! `java-support`, compiled by the user's own JDK on first use and kept in the cache.
+//!
+//! So building jlive needs no JDK, and javac's internal API is linked against the javac that runs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+use super::launch::OPTION_VARIABLES;
+use crate::jdk::Jdk;
+use crate::protocol::{JAVAC_INTERNALS, Support};
+use crate::sys;
+
+macro_rules! sources {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../java-support/jlive/support/", $name)))),*]
+    };
+}
+
+const SOURCES: [(&str, &str); 5] = sources![
+    "Compiler.java",
+    "Loader.java",
+    "MemoryFiles.java",
+    "Rehearsal.java",
+    "SourceFile.java"
+];
+const CLASSES: &str = "classes";
+const ARCHIVE: &str = "javac.jsa";
+/// How many JDKs and builds of jlive keep their entry.
+const ENTRIES: usize = 8;
+
+pub struct Prepared {
+    pub classes: Arc<Support>,
+    /// javac's classes in the JVM's own form, which halves the time to the first compile.
+    pub archive: Option<PathBuf>,
+}
+
+/// The folder that holds what was prepared for `jdk`, if the user has a cache folder.
+pub fn cache_folder(jdk: &Jdk) -> Option<PathBuf> {
+    // The library's time tells a JDK that was upgraded in place.
+    let changed = fs::metadata(jdk.library()).and_then(|library| library.modified()).ok();
+    let identity =
+        postcard::to_extend(&(jdk, changed, env!("CARGO_PKG_VERSION"), SOURCES), Vec::new());
+    let key = blake3::hash(&identity.ok()?).to_hex();
+    Some(sys::folders::cache()?.join("support").join(&key[..20]))
+}
+
+/// What an earlier start prepared, unless it is missing or damaged.
+pub fn cached(jdk: &Jdk) -> Option<Prepared> {
+    let folder = cache_folder(jdk)?;
+    let file = fs::read(folder.join(CLASSES)).ok()?;
+    let (hash, body) = file.split_at_checked(blake3::OUT_LEN)?;
+    let (classes, has_archive): (Support, bool) = postcard::from_bytes(body).ok()?;
+    let archive = has_archive.then(|| folder.join(ARCHIVE));
+    let whole =
+        blake3::hash(body) == *hash && archive.as_ref().is_none_or(|archive| archive.exists());
+    whole.then(|| Prepared { classes: classes.into(), archive })
+}
+
+/// Compiles the sources, and keeps the result if the cache can be written.
+pub fn build(jdk: &Jdk) -> anyhow::Result<Prepared> {
+    let in_cache = cache_folder(jdk).and_then(|folder| {
+        sys::folders::create_private(&folder).ok()?;
+        // Each file is made aside and then renamed, so that two first starts can overlap.
+        let aside = tempfile::tempdir_in(&folder).ok()?;
+        Some((compile(jdk, aside.path(), true).ok()?, aside, folder))
+    });
+    let Some((classes, aside, folder)) = in_cache else {
+        let aside = tempfile::tempdir()
+            .context("neither the cache nor the temporary folder can be written")?;
+        return Ok(Prepared { classes: compile(jdk, aside.path(), false)?.into(), archive: None });
+    };
+    let archive = folder.join(ARCHIVE);
+    let archive = fs::rename(aside.path().join(ARCHIVE), &archive).ok().map(|()| archive);
+    let body = postcard::to_extend(&(&classes, archive.is_some()), Vec::new())?;
+    let file = aside.path().join(CLASSES);
+    // A cache that cannot be written only makes the next start slower.
+    let _ = fs::write(&file, [blake3::hash(&body).as_bytes(), &body[..]].concat())
+        .and_then(|()| fs::rename(&file, folder.join(CLASSES)));
+    folder.parent().map(prune);
+    Ok(Prepared { classes: classes.into(), archive })
+}
+
+/// Runs javac in `folder`. The JVM that does so has loaded just what belongs in the archive.
+fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
+    for (name, text) in SOURCES {
+        fs::write(folder.join(name), text)
+            .with_context(|| format!("cannot write to {}", folder.display()))?;
+    }
+    let mut java = Command::new(jdk.home.join("bin/java"));
+    java.current_dir(folder).args([
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:-UsePerfData",
+    ]);
+    // An archive builds on the JDK's own, which not every JDK has.
+    if archive && jdk.library().with_file_name("classes.jsa").exists() {
+        java.arg(format!("-XX:ArchiveClassesAtExit={ARCHIVE}"));
+    }
+    java.args(["-Djava.class.path=", "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
+    java.args(
+        JAVAC_INTERNALS.map(|package| format!("--add-exports=jdk.compiler/{package}=ALL-UNNAMED")),
+    );
+    for variable in OPTION_VARIABLES {
+        java.env_remove(variable);
+    }
+    let java = sys::worker::die_with_this_thread(java.args(SOURCES.map(|(name, _)| name)));
+    let output = java.stdin(Stdio::null()).output().context("cannot start java")?;
+    let said = [output.stderr, output.stdout].concat();
+    ensure!(
+        output.status.success(),
+        "java failed ({}): {}",
+        output.status,
+        String::from_utf8_lossy(&said).trim()
+    );
+    let mut classes = Vec::new();
+    for entry in fs::read_dir(folder.join("jlive/support"))? {
+        let path = entry?.path();
+        let name = format!("jlive.support.{}", path.file_stem().unwrap_or_default().display());
+        classes.push((name, fs::read(&path)?.into()));
+    }
+    Ok(Support(classes))
+}
+
+/// Removes all but the newest entries.
+fn prune(entries: &Path) {
+    let mut entries: Vec<_> = fs::read_dir(entries).into_iter().flatten().flatten().collect();
+    entries.sort_by_cached_key(|entry| entry.metadata().and_then(|entry| entry.modified()).ok());
+    for old in entries.iter().rev().skip(ENTRIES) {
+        let _ = fs::remove_dir_all(old.path());
+    }
+}
