@@ -14,3 +14,4 @@ pub mod sys;
 pub mod text;
 pub mod tui;
 pub mod worker;
+pub mod watch;

@@ -4,6 +4,7 @@
 pub mod files;
 pub mod folders;
 pub mod pty;
+pub mod terminal;
 pub mod worker;
 
 #[cfg(target_os = "linux")]

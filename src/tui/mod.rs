@@ -1,1 +1,25 @@
-//! The IDE: state, actions, update and drawing.
+//! The IDE. `app` holds the state and updates it, `view` draws it, and `event_loop` joins them.
+
+mod action;
+mod app;
+mod disk;
+mod document;
+mod event_loop;
+mod key;
+mod keymap;
+mod layout;
+mod output;
+mod place;
+mod popup;
+mod problems;
+mod show_keys;
+mod start;
+mod target;
+mod terminal;
+mod text_area;
+mod tone;
+mod view;
+mod wrap;
+
+pub use show_keys::show_keys;
+pub use start::{Options, run};

@@ -1,0 +1,225 @@
+//! Everything that the user can ask for. One table feeds the keymap, the palette, the help, the
+//! bottom line and the reference in `docs/ide.md`.
+
+use crate::editor::{Edit, Motion};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// A page's height is filled in by whatever has the focus.
+    Move(Motion),
+    /// A move with Shift held.
+    Select(Motion),
+    Edit(Edit),
+    SelectAll,
+    CopyOrStop,
+    Cut,
+    Paste,
+    Find,
+    FindNext,
+    FindPrevious,
+    ReplaceAll,
+    GoToLine,
+    Save,
+    SaveAs,
+    Open,
+    New,
+    Close,
+    NextFile,
+    PreviousFile,
+    Quit,
+    Run,
+    RunWithAnswers,
+    RunLive,
+    Stop,
+    Pause,
+    NewDice,
+    SetArguments,
+    SetFolder,
+    ChooseMain,
+    EndInput,
+    AnswerAgain,
+    StartOver,
+    EditAnswers,
+    KeepAnswers,
+    Palette,
+    Help,
+    Back,
+    NextPane,
+    NextProblem,
+    PreviousProblem,
+    Zoom,
+    Grow,
+    Shrink,
+    ChooseTheme,
+    PlainText,
+}
+
+/// One row of the table.
+pub struct Command {
+    pub action: Action,
+    /// Its name under `[keys]` in `config.toml`.
+    pub name: &'static str,
+    /// Its default keys, apart by spaces.
+    pub keys: &'static str,
+    pub title: &'static str,
+}
+
+const fn row(
+    action: Action,
+    name: &'static str,
+    keys: &'static str,
+    title: &'static str,
+) -> Command {
+    Command { action, name, keys, title }
+}
+
+/// The commands under their headings.
+#[rustfmt::skip]
+pub const GROUPS: &[(&str, &[Command])] = {
+    use Action as A;
+    &[
+        ("Running", &[
+            row(A::Run, "run", "Ctrl+R", "Run for real"),
+            row(A::RunWithAnswers, "run-with-input", "Alt+R", "Run for real with the remembered input"),
+            row(A::Stop, "stop", "", "Stop the program"),
+            row(A::RunLive, "run-live", "Alt+L", "Run live again"),
+            row(A::Pause, "pause", "F9", "Pause or resume live runs"),
+            row(A::NewDice, "new-dice", "F7", "Roll new dice: other random numbers"),
+            row(A::SetArguments, "arguments", "", "Set the program's arguments"),
+            row(A::SetFolder, "working-folder", "", "Set the working folder"),
+            row(A::ChooseMain, "main-class", "Alt+M", "Choose the main class"),
+        ]),
+        ("Input", &[
+            row(A::EndInput, "end-input", "Ctrl+D", "End the input (in the output pane)"),
+            row(A::AnswerAgain, "answer-again", "F4", "Answer the last question again"),
+            row(A::StartOver, "start-over", "F5", "Start over: forget the input"),
+            row(A::EditAnswers, "edit-input", "Alt+I", "Edit the remembered input"),
+            row(A::KeepAnswers, "keep-input", "", "Keep the input on disk, or stop keeping it"),
+        ]),
+        ("Files", &[
+            row(A::Save, "save", "Ctrl+S", "Save"),
+            row(A::SaveAs, "save-as", "Alt+S", "Save as"),
+            row(A::Open, "open", "Ctrl+O", "Open a file"),
+            row(A::New, "new", "Ctrl+N", "New file"),
+            row(A::Close, "close", "Alt+W", "Close the file"),
+            row(A::NextFile, "next-file", "Alt+. Ctrl+PageDown", "Next file"),
+            row(A::PreviousFile, "previous-file", "Alt+, Ctrl+PageUp", "Previous file"),
+            row(A::Quit, "quit", "Ctrl+Q", "Quit"),
+        ]),
+        ("Getting around", &[
+            row(A::Palette, "palette", "Ctrl+P Ctrl+L", "List all commands"),
+            row(A::Help, "help", "F1", "Help"),
+            row(A::NextPane, "next-pane", "F6 Ctrl+W", "Next pane: editor, output, problems"),
+            row(A::Back, "back", "Esc", "Close; back to the editor"),
+            row(A::NextProblem, "next-problem", "F8", "Next problem"),
+            row(A::PreviousProblem, "previous-problem", "Shift+F8", "Previous problem"),
+            row(A::GoToLine, "go-to-line", "Ctrl+G", "Go to line"),
+            row(A::Find, "find", "Ctrl+F", "Find and replace"),
+            row(A::FindNext, "find-next", "F3", "Find next"),
+            row(A::FindPrevious, "find-previous", "Shift+F3", "Find previous"),
+            row(A::ReplaceAll, "replace-all", "Alt+A", "Replace all matches"),
+        ]),
+        ("View", &[
+            row(A::Zoom, "zoom", "F2", "Zoom the pane, or show all panes"),
+            row(A::Grow, "grow-pane", "Alt+=", "Make the pane larger"),
+            row(A::Shrink, "shrink-pane", "Alt+-", "Make the pane smaller"),
+            row(A::ChooseTheme, "theme", "", "Choose a theme"),
+            row(A::PlainText, "plain-text", "", "Show as plain text, to copy with the mouse"),
+        ]),
+        ("Editing", &[
+            row(A::Edit(Edit::Undo), "undo", "Ctrl+Z", "Undo"),
+            row(A::Edit(Edit::Redo), "redo", "Ctrl+Y", "Redo"),
+            row(A::CopyOrStop, "copy", "Ctrl+C", "Copy; with no selection, stop the program"),
+            row(A::Cut, "cut", "Ctrl+X", "Cut the selection or the line"),
+            row(A::Paste, "paste", "Ctrl+V", "Paste"),
+            row(A::SelectAll, "select-all", "Ctrl+A", "Select all"),
+            row(A::Edit(Edit::ToggleComment), "toggle-comment", "Ctrl+/", "Toggle comment"),
+            row(A::Edit(Edit::DuplicateLine), "duplicate-line", "Ctrl+D", "Duplicate line"),
+            row(A::Edit(Edit::DeleteLine), "delete-line", "Ctrl+U", "Delete line"),
+            row(A::Edit(Edit::MoveLineUp), "move-line-up", "Alt+Up", "Move line up"),
+            row(A::Edit(Edit::MoveLineDown), "move-line-down", "Alt+Down", "Move line down"),
+            row(A::Edit(Edit::Tab), "tab", "Tab", "Tab; indent the selection"),
+            row(A::Edit(Edit::Indent), "indent", "", "Indent line"),
+            row(A::Edit(Edit::Outdent), "outdent", "Shift+Tab", "Outdent line"),
+            row(A::Edit(Edit::Reindent), "reindent", "", "Re-indent the file"),
+            row(A::Edit(Edit::Newline), "enter", "Enter", "New line"),
+            row(A::Edit(Edit::Backspace), "backspace", "Backspace", "Delete to the left"),
+            row(A::Edit(Edit::Delete), "delete", "Delete", "Delete to the right"),
+            row(A::Edit(Edit::DeleteWordLeft), "delete-word-left", "Alt+Backspace", "Delete a word to the left"),
+            row(A::Edit(Edit::DeleteWordRight), "delete-word-right", "Ctrl+Delete Alt+D", "Delete a word to the right"),
+        ]),
+        ("Moving (with Shift, selecting)", &[
+            row(A::Move(Motion::Left), "left", "Left", "Left"),
+            row(A::Move(Motion::Right), "right", "Right", "Right"),
+            row(A::Move(Motion::Up), "up", "Up", "Up"),
+            row(A::Move(Motion::Down), "down", "Down", "Down"),
+            row(A::Move(Motion::WordLeft), "word-left", "Ctrl+Left Alt+Left Alt+B", "A word left"),
+            row(A::Move(Motion::WordRight), "word-right", "Ctrl+Right Alt+Right Alt+F", "A word right"),
+            row(A::Move(Motion::Home), "home", "Home", "Start of the text, then of the line"),
+            row(A::Move(Motion::End), "end", "End", "End of the line"),
+            row(A::Move(Motion::PageUp(0)), "page-up", "PageUp", "A page up"),
+            row(A::Move(Motion::PageDown(0)), "page-down", "PageDown", "A page down"),
+            row(A::Move(Motion::Top), "top", "Ctrl+Home", "Top of the file"),
+            row(A::Move(Motion::Bottom), "bottom", "Ctrl+End", "Bottom of the file"),
+            row(A::Move(Motion::MatchingBracket), "matching-bracket", "Ctrl+B", "Matching bracket"),
+        ]),
+    ]
+};
+
+pub const ENTER: Action = Action::Edit(Edit::Newline);
+pub const TAB: Action = Action::Edit(Edit::Tab);
+
+pub fn commands() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().flat_map(|(_, commands)| *commands)
+}
+
+impl Action {
+    /// Whether its key means it only in the output pane, and is free for another action elsewhere.
+    pub fn is_for_output(self) -> bool {
+        self == Self::EndInput
+    }
+
+    /// The move that it makes, and whether that selects.
+    pub fn motion(self) -> Option<(Motion, bool)> {
+        match self {
+            Self::Move(motion) => Some((motion, false)),
+            Self::Select(motion) => Some((motion, true)),
+            _ => None,
+        }
+    }
+
+    /// How far it moves in a list that shows `page` rows at a time. Down is positive.
+    pub fn rows(self, page: usize) -> Option<isize> {
+        let page = page.saturating_sub(1).max(1) as isize;
+        Some(match self.motion()?.0 {
+            Motion::Up => -1,
+            Motion::Down => 1,
+            Motion::PageUp(_) => -page,
+            Motion::PageDown(_) => page,
+            Motion::Top => isize::MIN,
+            Motion::Bottom => isize::MAX,
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_command() {
+        let mut reference = String::new();
+        for (heading, commands) in GROUPS {
+            reference +=
+                &format!("### {heading}\n\n| keys | action | name |\n| --- | --- | --- |\n");
+            for Command { name, keys, title, .. } in *commands {
+                let keys: Vec<_> = keys.split_whitespace().map(|key| format!("`{key}`")).collect();
+                reference += &format!("| {} | {title} | `{name}` |\n", keys.join(", "));
+            }
+            reference += "\n";
+        }
+        let manual = include_str!("../../docs/ide.md");
+        assert!(manual.contains(reference.trim_end()), "docs/ide.md should hold:\n{reference}");
+    }
+}

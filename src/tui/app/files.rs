@@ -1,0 +1,120 @@
+//! Opening files, moving between them, and what the disk thread reports.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::App;
+use crate::text::Position;
+use crate::tui::disk::{DiskEvent, Job, Opened};
+use crate::tui::document::Document;
+use crate::tui::layout::Pane;
+use crate::tui::popup::{Dialog, Popup, Reply};
+use crate::tui::tone::Tone;
+
+impl App {
+    pub fn on_disk_event(&mut self, event: DiskEvent, now: Instant) {
+        match event {
+            DiskEvent::Opened(opened, at) => self.add_document(*opened, at),
+            DiskEvent::AlreadyOpen(id, at) => {
+                self.index_of(id).inspect(|index| self.show(*index, at));
+            }
+            DiskEvent::Saved(id, text, result) => self.on_saved(id, text, result),
+            DiskEvent::Changed(id, theirs) => self.on_changed(id, theirs),
+            DiskEvent::SourceChanged => self.source_changed(now),
+            DiskEvent::Files(folder, files) => self.list_files(&folder, &files),
+            DiskEvent::Folder(folder) => self.pick_file(folder),
+            DiskEvent::Themes(themes) => self.pick_theme(themes),
+            DiskEvent::Settings(program, settings) => {
+                self.learn_settings(program, settings);
+                self.runs.is_wanted = true;
+            }
+            DiskEvent::Failed(why) => {
+                self.leaving = None;
+                self.complain("Cannot open the file", why);
+            }
+            DiskEvent::Warning(text) => self.say(Tone::Warning, text),
+        }
+        self.notice_edits(false, now);
+    }
+
+    /// Acts on every buffer whose text has changed, and says whether any has.
+    pub(super) fn notice_edits(&mut self, by_user: bool, now: Instant) -> bool {
+        let (mut edited, mut affects_program) = (false, false);
+        for document in &mut self.documents {
+            let buffer = &document.text.buffer;
+            let since = std::mem::replace(&mut document.noticed, buffer.revision());
+            if since != buffer.revision() {
+                (edited, document.needs_draft, document.is_trusted) = (true, true, by_user);
+                if document.is_source() {
+                    self.problems.edited(document.path(), |at| buffer.follow(at, since));
+                    affects_program = true;
+                }
+            }
+        }
+        if affects_program {
+            self.program_changed(now);
+        }
+        edited
+    }
+
+    /// Hands the engine and the disk thread what the last events have left for them.
+    pub fn flush(&mut self) {
+        self.submit_if_wanted();
+        for document in &mut self.documents {
+            if std::mem::take(&mut document.needs_draft) {
+                let unsaved = document.is_modified().then(|| document.text.buffer.text());
+                self.disk.send(Job::Draft(document.id, unsaved));
+            }
+        }
+    }
+
+    /// Shows a place in a file, which is opened if need be.
+    pub(super) fn go_to(&mut self, file: PathBuf, at: Position) {
+        match self.documents.iter().position(|document| document.path() == file) {
+            Some(index) => self.show(index, Some(at)),
+            None => self.disk.send(Job::Open(file, Some(at))),
+        }
+    }
+
+    fn show(&mut self, index: usize, at: Option<Position>) {
+        self.activate(index);
+        at.inspect(|at| self.document_mut().text.jump(*at));
+    }
+
+    pub fn activate(&mut self, index: usize) {
+        self.active = index;
+        self.focus_on(Pane::Editor);
+        let document = &self.documents[index];
+        self.disk.send(Job::Check(document.id));
+        if document.is_source() {
+            self.look_at(document.id);
+        }
+    }
+
+    fn add_document(&mut self, opened: Opened, at: Option<Position>) {
+        let document = Document::new(&opened, self.indentation);
+        if let Some(draft) = opened.draft {
+            let changed = if draft.file_changed { " The file has changed since." } else { "" };
+            let question = format!("jlive ended before this text was saved.{changed} Restore it?");
+            let title = format!("Unsaved text of {}", document.name());
+            let restore = Reply::Restore(opened.id, draft.text.clone());
+            let mut dialog = Dialog::about_difference(
+                title,
+                &question,
+                &document.text.buffer.text(),
+                &draft.text,
+            )
+            .choice('Y', "Restore", restore.clone())
+            .choice('N', "Discard it", Reply::DropDraft(opened.id));
+            dialog.dismissal = restore;
+            self.popups.push(Popup::Dialog(dialog));
+        }
+        if opened.file.is_read_only() {
+            self.say(Tone::Warning, format!("{} is read-only", document.name()));
+        }
+        self.learn_settings(document.program.clone(), opened.settings);
+        self.documents.push(document);
+        self.show(self.documents.len() - 1, at);
+        self.go_on_leaving();
+    }
+}

@@ -1,0 +1,211 @@
+//! The IDE's state. Each of the other files here updates it for one kind of event.
+
+mod answers;
+mod files;
+mod find;
+mod gestures;
+mod mouse;
+mod outcome;
+mod popups;
+mod programs;
+mod requests;
+mod run_events;
+mod saving;
+mod status;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use ratatui::layout::{Rect, Size};
+
+pub use find::FindBar;
+pub use programs::Overrides;
+use programs::Program;
+pub use requests::Runs;
+
+use super::disk::{Disk, DocumentId};
+use super::document::Document;
+use super::keymap::Keymap;
+use super::layout::{Areas, Layout, Pane, split_title};
+use super::output::{self, OutputPane};
+use super::popup::{Leave, Popup};
+use super::problems::{Problem, Problems};
+use super::target::Targets;
+use super::tone::{Note, Tone};
+use crate::config::Indentation;
+use crate::editor::{ColorDepth, Theme};
+use crate::engine::Engine;
+
+pub struct App {
+    /// Never empty.
+    pub documents: Vec<Document>,
+    pub active: usize,
+    pub focus: Pane,
+    pub layout: Layout,
+    pub areas: Areas,
+    pub output: OutputPane,
+    pub problems: Problems,
+    pub find: FindBar,
+    /// The last one has the keyboard.
+    pub popups: Vec<Popup>,
+    /// Takes the status line until the next key.
+    pub notice: Option<Note>,
+    pub keymap: Keymap,
+    pub theme: Theme,
+    pub depth: ColorDepth,
+    pub runs: Runs,
+    /// Those of the frame on screen.
+    pub targets: Targets,
+    /// What the terminal is yet to be asked for.
+    pub effects: Vec<Effect>,
+    /// The panes are put away until the next key.
+    pub shows_plain_text: bool,
+    programs: BTreeMap<PathBuf, Program>,
+    disk: Disk,
+    indentation: Indentation,
+    /// The folder that jlive was started in, and the one that the file picker lists.
+    start_folder: PathBuf,
+    listed_folder: PathBuf,
+    clipboard: Clipboard,
+    pointer: mouse::Pointer,
+    last_gesture: Instant,
+    saves_under_way: usize,
+    /// What the user has asked for, once the disk thread has done its part.
+    leaving: Option<Leave>,
+}
+
+pub enum Effect {
+    Copy(String),
+    ShowPlainText(String),
+    Quit,
+}
+
+/// How soon an event should be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Redraw {
+    No,
+    /// At a bounded rate.
+    Paced,
+    Now,
+}
+
+#[derive(Default)]
+struct Clipboard {
+    text: String,
+    /// It was cut with no selection, and is pasted as a line.
+    is_line: bool,
+}
+
+/// What an [`App`] is made from.
+pub struct Parts {
+    pub engine: Engine,
+    pub disk: Disk,
+    pub keymap: Keymap,
+    pub theme: Theme,
+    pub depth: ColorDepth,
+    pub indentation: Indentation,
+    pub mistakes: Vec<String>,
+    pub start_folder: PathBuf,
+}
+
+impl App {
+    /// It is ready for events once it has been told of an opened file.
+    pub fn new(parts: Parts) -> Self {
+        let mistake = |headline| Problem {
+            tone: Tone::Warning,
+            site: None,
+            headline,
+            details: String::new(),
+        };
+        let mut problems = Problems::default();
+        problems.standing = parts.mistakes.into_iter().map(mistake).collect();
+        Self {
+            documents: Vec::new(),
+            active: 0,
+            focus: Pane::Editor,
+            layout: Layout::default(),
+            areas: Areas::default(),
+            output: OutputPane::default(),
+            problems,
+            find: FindBar::default(),
+            popups: Vec::new(),
+            notice: None,
+            keymap: parts.keymap,
+            theme: parts.theme,
+            depth: parts.depth,
+            runs: Runs::new(parts.engine),
+            targets: Targets::default(),
+            effects: Vec::new(),
+            shows_plain_text: false,
+            programs: BTreeMap::new(),
+            disk: parts.disk,
+            indentation: parts.indentation,
+            listed_folder: parts.start_folder.clone(),
+            start_folder: parts.start_folder,
+            clipboard: Clipboard::default(),
+            pointer: mouse::Pointer::default(),
+            last_gesture: Instant::now(),
+            saves_under_way: 0,
+            leaving: None,
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.documents[self.active]
+    }
+
+    fn document_mut(&mut self) -> &mut Document {
+        &mut self.documents[self.active]
+    }
+
+    fn index_of(&self, id: DocumentId) -> Option<usize> {
+        self.documents.iter().position(|document| document.id == id)
+    }
+
+    fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.notice = Some(tone.note(text));
+    }
+
+    /// When [`Self::tick`] is next needed. An idle IDE has no deadline.
+    pub fn deadline(&self) -> Option<Instant> {
+        [self.output.deadline(), self.problems.deadline(), self.conflict_due()]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    pub fn tick(&mut self, now: Instant) {
+        self.output.tick(now);
+        self.problems.tick(now);
+        if self.conflict_due().is_some_and(|due| due <= now) {
+            self.ask_about_conflict();
+        }
+    }
+
+    /// Sizes and scrolls everything for `screen`. Returns false if colouring has more to do.
+    pub fn fit(&mut self, screen: Rect) -> bool {
+        self.areas = self.layout.areas(screen, self.focus);
+        let pane = self.layout.output_size(screen);
+        let size =
+            Size::new(pane.width.saturating_sub(output::GUTTER).max(1), pane.height.max(2) - 1);
+        if size != self.output.size() {
+            self.runs.engine.resize(size.height, size.width);
+        }
+        self.output.fit(size);
+        self.output.is_typing = self.is_answering();
+        self.fit_find_bar();
+        self.fit_popup();
+
+        let (_, body) = split_title(self.areas.editor);
+        let document = self.document_mut();
+        if body.is_empty() {
+            return true;
+        }
+        document
+            .text
+            .fit(Size::new(body.width.saturating_sub(document.gutter_width()), body.height));
+        let visible = document.text.top..document.text.top + u32::from(body.height);
+        !document.is_source() || document.highlighter.update(&document.text.buffer, visible)
+    }
+}

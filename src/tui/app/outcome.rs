@@ -1,0 +1,143 @@
+//! Puts a run's end into words: for the status line, below the output, and among the problems.
+
+use std::time::Duration;
+
+use super::App;
+use super::requests::Run;
+use crate::engine::RunKind;
+use crate::program::{Ending, Outcome, Place};
+use crate::text::Position;
+use crate::tui::action::Action;
+use crate::tui::document::file_name;
+use crate::tui::problems::{Problem, Site};
+use crate::tui::tone::{Note, Tone};
+
+pub struct Finish {
+    pub outcome: Outcome,
+    /// Compiling and running.
+    pub elapsed: Duration,
+    pub last_replayed: Option<usize>,
+}
+
+impl Finish {
+    /// The remembered line that it threw after reading.
+    pub fn failed_on(&self) -> Option<usize> {
+        self.last_replayed.filter(|_| self.outcome.ending == Ending::Threw)
+    }
+
+    fn verdict(&self) -> Note {
+        let time = match self.elapsed.as_millis() {
+            0..1000 => format!("{} ms", self.elapsed.as_micros().div_ceil(1000)),
+            _ => format!("{:.1} s", self.elapsed.as_secs_f64()),
+        };
+        let (tone, what) = match self.outcome.ending {
+            Ending::Exited(0) => return Tone::Success.note(format!("finished in {time}")),
+            Ending::Exited(status) => (Tone::Warning, format!("exited with status {status}")),
+            Ending::Threw => (Tone::Error, "threw an exception".into()),
+            Ending::CompileError => (Tone::Error, "did not compile".into()),
+            Ending::Held => (Tone::Warning, "held before a side effect".into()),
+            Ending::Timeout => (Tone::Error, "timed out".into()),
+            Ending::OutOfMemory => (Tone::Error, "out of memory".into()),
+            Ending::Stopped(_) => (Tone::Warning, "stopped".into()),
+            Ending::Crashed(_) => (Tone::Error, "crashed".into()),
+        };
+        tone.note(format!("{what} after {time}"))
+    }
+}
+
+impl App {
+    /// Words the run on show, which waits or has ended.
+    pub(super) fn describe_run(&mut self) {
+        let Some(run) = &self.runs.run else { return };
+        let mut notes: Vec<_> = run
+            .missing_files
+            .iter()
+            .map(|(name, folder)| {
+                Tone::Warning.note(format!(
+                    "{name} was not found in the working folder, {}",
+                    folder.display()
+                ))
+            })
+            .collect();
+        let mut problem = None;
+        let mut verdict = Tone::Accent.note("waiting for input");
+        if let Some(finish) = &run.finish {
+            verdict = finish.verdict();
+            let place = finish.outcome.place.as_ref().map(|Place { file, line }| Place {
+                file: file.clone(),
+                line: run.moved.get(file, *line),
+            });
+            let cause = self.cause(run, &finish.outcome).map(|cause| verdict.tone.note(cause));
+            // An exception's own trace is in the output already.
+            if finish.outcome.ending != Ending::Threw {
+                notes.extend(
+                    cause
+                        .as_ref()
+                        .map(|cause| located(run, &finish.outcome, place.as_ref(), cause)),
+                );
+            }
+            notes.extend(finish.failed_on().map(|index| self.replay_advice(index)));
+            problem = cause.map(|cause| self.run_problem(cause, place));
+        }
+        self.output.set_notes(&notes);
+        (self.runs.verdict, self.problems.of_run) = (verdict, problem);
+    }
+
+    /// What went wrong, if anything did.
+    fn cause(&self, run: &Run, Outcome { ending, message, .. }: &Outcome) -> Option<String> {
+        let full_run = self.keymap.mention(Action::Run);
+        Some(match ending {
+            Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => return None,
+            Ending::Held => format!("{message}; {full_run} runs it for real"),
+            Ending::Timeout | Ending::OutOfMemory
+                if run.kind == RunKind::Live && !message.is_empty() =>
+            {
+                format!("{message}; {full_run} runs it without the live limits")
+            }
+            _ if message.is_empty() => return None,
+            _ => message.clone(),
+        })
+    }
+
+    fn replay_advice(&self, index: usize) -> Note {
+        let line = self.answers().and_then(|answers| answers.lines.get(index));
+        let line: String = line.map(|line| line.chars().take(40).collect()).unwrap_or_default();
+        let [again, over] =
+            [Action::AnswerAgain, Action::StartOver].map(|a| self.keymap.mention(a));
+        Tone::Accent.note(format!(
+            "This came after the replayed input \"{line}\". {again} answers again from there; {over} starts over."
+        ))
+    }
+
+    fn run_problem(&self, cause: Note, place: Option<Place>) -> Problem {
+        let site = place.map(|Place { file, line }| {
+            // The line's first character, so that a new line typed above takes the mark down.
+            let text =
+                self.documents.iter().find(|d| d.path() == file).map(|d| d.text.buffer.line(line));
+            let indent = text.unwrap_or_default().chars().take_while(|c| c.is_whitespace()).count();
+            let at = Position { line, column: indent as u32 + 1 };
+            Site { at: self.place_now(&file, at, self.runs.shown_request()), file, span: None }
+        });
+        let headline = cause.text.lines().next().unwrap_or_default();
+        // Exceptions are known by their simple names.
+        let class_end = headline.find([':', ' ']).unwrap_or(headline.len());
+        let package_end = headline[..class_end].rfind('.').map_or(0, |dot| dot + 1);
+        let headline = headline[package_end..].chars().take(MAX_HEADLINE).collect();
+        Problem { tone: cause.tone, site, headline, details: String::new() }
+    }
+}
+
+/// An exception's message can be of any length; the output has all of it.
+const MAX_HEADLINE: usize = 300;
+
+/// `cause` with its place in front: "line 12 would write out.txt".
+fn located(run: &Run, outcome: &Outcome, place: Option<&Place>, cause: &Note) -> Note {
+    let is_predicate = outcome.ending == Ending::Held;
+    let subject = match place {
+        Some(Place { file, line }) if *file == run.program => format!("line {line}"),
+        Some(Place { file, line }) => format!("{} line {line}", file_name(file)),
+        None if is_predicate => "the program".into(),
+        None => return cause.clone(),
+    };
+    cause.tone.note(format!("{subject}{} {}", if is_predicate { "" } else { ":" }, cause.text))
+}

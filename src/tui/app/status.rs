@@ -1,0 +1,135 @@
+//! What the status line, the output's title and the bottom line say.
+
+use super::App;
+use super::requests::Full;
+use crate::editor::Motion;
+use crate::program::Entry;
+use crate::tui::action::{Action, ENTER, TAB};
+use crate::tui::layout::Pane;
+use crate::tui::popup::Popup;
+use crate::tui::tone::{Note, Tone, count};
+
+impl App {
+    /// The state of the run. It changes only for what lasts long enough to be read.
+    pub fn status(&self) -> Note {
+        let runs = &self.runs;
+        let errors = self.problems.errors();
+        let cannot_start = matches!(runs.entry, Some(Entry::Missing(_) | Entry::Ambiguous(_)));
+        let is_held_back = runs.entry.is_some() && (runs.is_paused || self.awaits_trust());
+        let of_run = || match runs.active() {
+            Some(run) if run.is_waiting && self.focus != Pane::Output => {
+                let key = self.keymap.mention(Action::NextPane);
+                Tone::Accent.note(format!("waiting for input · {key} to answer"))
+            }
+            Some(run) if !run.is_waiting && (self.output.is_slow() || runs.full != Full::No) => {
+                Tone::Accent.note("running…")
+            }
+            _ => runs.verdict.clone(),
+        };
+        match runs.full {
+            Full::Asked { .. } => Tone::Accent.note("full run: starting…"),
+            Full::Running | Full::Ended => {
+                let Note { tone, text } = of_run();
+                tone.note(format!("full run: {text}"))
+            }
+            Full::No if errors > 0 => Tone::Error.note(count(errors, "error")),
+            Full::No if is_held_back && runs.entry != Some(Entry::Broken) => self.why_not_run(),
+            Full::No if cannot_start && !self.problems.is_typing() => self.why_not_run(),
+            Full::No if self.output.is_outdated() && runs.run.is_some() => Tone::Quiet
+                .note(if self.problems.is_typing() { "typing…" } else { "compiling…" }),
+            Full::No => of_run(),
+        }
+    }
+
+    /// What is worth knowing about the output on show.
+    pub fn output_remarks(&self) -> Vec<String> {
+        let is_full = self.runs.full != Full::No;
+        let is_edited =
+            self.runs.shown_request().is_some_and(|sent| sent.revision < self.runs.current_from);
+        let mut remarks = Vec::new();
+        if let Some(run) =
+            self.runs.run.as_ref().filter(|run| run.program != self.document().path())
+        {
+            remarks.push(crate::tui::document::file_name(&run.program));
+        }
+        let flags = [
+            (is_full, "full run"),
+            (!is_full && self.runs.is_paused, "paused"),
+            (self.output.is_dimmed() && self.runs.run.is_some() || is_full && is_edited, "older"),
+        ];
+        remarks.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_string()));
+        let arguments = self.program().map(|program| &program.settings.arguments);
+        if let Some(arguments) = arguments.filter(|arguments| !arguments.is_empty()) {
+            remarks.push(format!("arguments: {}", shell_words::join(arguments)));
+        }
+        remarks
+    }
+
+    /// The actions that matter now, the most useful first.
+    pub fn hints(&self) -> Vec<(Action, &'static str)> {
+        let is_running =
+            self.runs.is_waiting() || self.output.is_slow() || self.runs.full == Full::Running;
+        let has_answers = self.answers().is_some() && self.runs.full == Full::No;
+        let has_site = self.problems.list().any(|problem| problem.site.is_some());
+        let in_source = self.focus == Pane::Editor;
+        let down = Action::Move(Motion::Down);
+        let all: &[(bool, Action, &str)] = match (self.popups.last(), self.focus) {
+            (Some(Popup::Prompt(prompt)), _) => {
+                &[(true, prompt.purpose.accept(), "accept"), (true, Action::Back, "cancel")]
+            }
+            (Some(Popup::Picker(_)), _) => {
+                &[(true, ENTER, "choose"), (true, Action::Back, "close")]
+            }
+            (Some(Popup::Dialog(dialog)), _) => &[
+                (!dialog.choices.is_empty(), ENTER, "choose"),
+                (dialog.choices.len() > 1, TAB, "next choice"),
+                (dialog.has_more() != (false, false), Action::Move(Motion::PageDown(0)), "more"),
+                (true, Action::Back, "close"),
+            ],
+            _ if self.find.is_open => &[
+                (true, ENTER, if self.find.is_replacing { "replace" } else { "next" }),
+                (self.find.is_replacing, Action::ReplaceAll, "replace all"),
+                (self.find.is_replacing, down, "skip"),
+                (true, Action::Move(Motion::Up), "previous"),
+                (in_source, TAB, if self.find.is_replacing { "find" } else { "replace" }),
+                (true, Action::Back, "close"),
+            ],
+            (None, Pane::Editor) => &[
+                (self.runs.is_waiting(), Action::NextPane, "answer"),
+                (self.runs.failed_on().is_some(), Action::AnswerAgain, "answer again"),
+                (has_answers, Action::StartOver, "start over"),
+                (is_running && !self.runs.is_waiting(), Action::CopyOrStop, "stop"),
+                (has_site && !has_answers, Action::NextProblem, "problem"),
+                (self.layout.is_zoomed, Action::Zoom, "all panes"),
+                (true, Action::Run, "run"),
+                (true, Action::Save, "save"),
+                (true, Action::Quit, "quit"),
+                (true, Action::Palette, "commands"),
+                (true, Action::Find, "find"),
+                (true, Action::Open, "open"),
+                (!self.runs.is_waiting(), Action::NextPane, "next pane"),
+            ],
+            (None, Pane::Output) => &[
+                (true, Action::Back, "editor"),
+                (self.runs.takes_input(), Action::EndInput, "end input"),
+                (self.runs.takes_input(), Action::CopyOrStop, "stop"),
+                (has_answers, Action::AnswerAgain, "answer again"),
+                (has_answers, Action::StartOver, "start over"),
+                (true, Action::Run, "run"),
+                (true, Action::Find, "find"),
+                (true, Action::Zoom, "zoom"),
+                (true, Action::NextPane, "next pane"),
+            ],
+            (None, Pane::Problems) => &[
+                (has_site, ENTER, "go to it"),
+                (true, Action::Back, "editor"),
+                (true, Action::Zoom, "zoom"),
+                (true, Action::NextPane, "next pane"),
+            ],
+        };
+        all.iter()
+            .filter(|(holds, ..)| *holds)
+            .map(|(_, action, label)| (*action, *label))
+            .collect()
+    }
+}

@@ -1,0 +1,277 @@
+//! What the disk thread knows of the open files, and how it does each job.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, at, never, select};
+use encoding_rs::Encoding;
+
+use super::{Destination, DiskEvent, DocumentId, Job, Opened, listing};
+use crate::config::{Config, ProgramSettings};
+use crate::editor::{DiskFile, Drafts, FileError, Theme, scratch_path};
+use crate::text::Position;
+use crate::watch::FileWatcher;
+
+/// The most typing that a `kill -9` can take.
+const DRAFT_DELAY: Duration = Duration::from_millis(300);
+/// Lets another editor finish a save of several steps.
+const SETTLE_DELAY: Duration = Duration::from_millis(50);
+
+pub struct Store {
+    encoding: &'static Encoding,
+    events: Sender<DiskEvent>,
+    drafts: io::Result<Drafts>,
+    /// Whether the user knows that drafts are failing.
+    warned: bool,
+    files: BTreeMap<DocumentId, Tracked>,
+    last_id: u32,
+    sources: Vec<PathBuf>,
+    watcher: Option<FileWatcher>,
+}
+
+struct Tracked {
+    /// What a save may replace.
+    accepted: DiskFile,
+    /// What the IDE was last told of.
+    seen: DiskFile,
+    /// A draft that is yet to be written.
+    unsaved: Option<Arc<str>>,
+}
+
+impl Store {
+    pub fn new(encoding: &'static Encoding) -> (Self, Receiver<DiskEvent>) {
+        let (events, receiver) = crossbeam_channel::unbounded();
+        let (files, sources, drafts) = (BTreeMap::new(), Vec::new(), Drafts::open());
+        let store = Self {
+            encoding,
+            events,
+            drafts,
+            warned: false,
+            files,
+            last_id: 0,
+            sources,
+            watcher: None,
+        };
+        (store, receiver)
+    }
+
+    /// The files for which an earlier jlive left unsaved text.
+    pub fn abandoned(&self) -> Vec<PathBuf> {
+        self.drafts.as_ref().map(Drafts::abandoned).unwrap_or_default()
+    }
+
+    pub fn open(&mut self, path: &Path, at: Option<Position>) -> Result<DiskEvent, FileError> {
+        let file = DiskFile::open(path, self.encoding)?;
+        if let Some(id) = self.find(file.path()) {
+            return Ok(DiskEvent::AlreadyOpen(id, at));
+        }
+        self.last_id += 1;
+        let id = DocumentId(self.last_id);
+        self.files
+            .insert(id, Tracked { accepted: file.clone(), seen: file.clone(), unsaved: None });
+        self.watch();
+        let opened = Opened {
+            id,
+            is_scratch: scratch_path().is_ok_and(|scratch| scratch == file.path()),
+            draft: self.drafts.as_mut().ok().and_then(|drafts| drafts.recover(&file)),
+            settings: self.settings(file.path()),
+            file,
+        };
+        Ok(DiskEvent::Opened(Box::new(opened), at))
+    }
+
+    pub fn open_scratch(&mut self) -> anyhow::Result<DiskEvent> {
+        let path = scratch_path().map_err(|error| {
+            anyhow::anyhow!(
+                "cannot keep a scratch program: {error}; name a file, as in `jlive Main.java`"
+            )
+        })?;
+        Ok(self.open(&path, None)?)
+    }
+
+    pub(super) fn serve(mut self, jobs: &Receiver<Job>) {
+        // Without a watcher, a change is still found at the next save.
+        let (watcher, touches) = FileWatcher::new().ok().unzip();
+        let touches = touches.unwrap_or_else(never);
+        self.watcher = watcher;
+        self.watch();
+        self.check(&self.files.values().map(|file| file.seen.path().to_owned()).collect());
+
+        let (mut drafts_due, mut check_due) = (None, None);
+        let mut touched = BTreeSet::new();
+        loop {
+            select! {
+                recv(jobs) -> job => match job {
+                    Ok(Job::Finish) | Err(_) => return self.write_drafts(),
+                    Ok(job) => self.work(job),
+                },
+                recv(touches) -> touch => if let (Ok(touch), Some(watcher)) = (touch, &self.watcher) {
+                    for file in watcher.touched(&touch) {
+                        touched.insert(file.clone());
+                        check_due = Some(Instant::now() + SETTLE_DELAY);
+                    }
+                },
+                recv(check_due.map_or_else(never, at)) -> _ => {
+                    check_due = None;
+                    self.watch();
+                    self.check(&std::mem::take(&mut touched));
+                },
+                recv(drafts_due.map_or_else(never, at)) -> _ => {
+                    drafts_due = None;
+                    self.write_drafts();
+                },
+            }
+            if self.files.values().any(|file| file.unsaved.is_some()) {
+                drafts_due.get_or_insert_with(|| Instant::now() + DRAFT_DELAY);
+            }
+        }
+    }
+
+    fn work(&mut self, job: Job) {
+        let failed = |error: &dyn std::fmt::Display| DiskEvent::Failed(error.to_string());
+        match job {
+            Job::Open(path, _) if path.is_dir() => self.send(DiskEvent::Folder(path)),
+            Job::Open(path, at) => {
+                let event = self.open(&path, at).unwrap_or_else(|error| failed(&error));
+                self.send(event);
+            }
+            Job::OpenScratch => {
+                let event = self.open_scratch().unwrap_or_else(|error| failed(&error));
+                self.send(event);
+            }
+            Job::Save(id, text, destination) => self.save(id, text, destination),
+            Job::Draft(id, Some(text)) => {
+                self.files.entry(id).and_modify(|file| file.unsaved = Some(text));
+            }
+            Job::Draft(id, None) => self.remove_draft(id),
+            Job::Accept(id, theirs) => {
+                self.files.entry(id).and_modify(|file| file.accepted = theirs);
+            }
+            Job::Check(id) => self.check_file(id),
+            Job::Close(id) => {
+                self.remove_draft(id);
+                self.files.remove(&id);
+                self.watch();
+            }
+            Job::Watch(sources) => {
+                self.sources = sources;
+                self.watch();
+            }
+            Job::ListFiles(folder) => {
+                // A large folder takes long, and drafts must not wait for it.
+                let events = self.events.clone();
+                std::thread::spawn(move || {
+                    let files = listing::files(&folder);
+                    events.send(DiskEvent::Files(folder, files)).is_ok()
+                });
+            }
+            Job::ListThemes(depth) => {
+                let themes = Theme::names().iter().map(|name| Theme::load(name, depth)).collect();
+                self.send(DiskEvent::Themes(themes));
+            }
+            Job::SaveTheme(name) => self.warn_of("remember the theme", Config::save_theme(&name)),
+            Job::LoadSettings(program) => {
+                self.send(DiskEvent::Settings(program.clone(), self.settings(&program)));
+            }
+            Job::SaveSettings(program, settings) => {
+                self.warn_of("remember the program's settings", settings.save(&program));
+            }
+            Job::Finish => {}
+        }
+    }
+
+    fn save(&mut self, id: DocumentId, text: Arc<str>, destination: Destination) {
+        let Some(Tracked { accepted, .. }) = self.files.get(&id) else { return };
+        let saved = match &destination {
+            Destination::Same => accepted.save(&text),
+            Destination::New(path) => accepted.save_as(path, &text),
+            Destination::Over(theirs) => theirs.save(&text),
+        };
+        if let Ok(file) = &saved {
+            self.remove_draft(id);
+            self.files
+                .insert(id, Tracked { accepted: file.clone(), seen: file.clone(), unsaved: None });
+            self.watch();
+        }
+        self.send(DiskEvent::Saved(id, text, saved));
+    }
+
+    fn write_drafts(&mut self) {
+        let mut failure = None;
+        for file in self.files.values_mut() {
+            let Some(text) = file.unsaved.take() else { continue };
+            let written = match &mut self.drafts {
+                Ok(drafts) => drafts.write(&file.accepted, &text),
+                Err(error) => Err(io::Error::other(error.to_string())),
+            };
+            failure = written.err().or(failure);
+        }
+        if !std::mem::replace(&mut self.warned, failure.is_some()) {
+            self.warn_of("keep a draft of the unsaved text", failure.map_or(Ok(()), Err));
+        }
+    }
+
+    fn remove_draft(&mut self, id: DocumentId) {
+        if let (Some(file), Ok(drafts)) = (self.files.get_mut(&id), &mut self.drafts) {
+            file.unsaved = None;
+            let removed = drafts.remove(file.accepted.path());
+            self.warn_of("remove a draft", removed);
+        }
+    }
+
+    fn watch(&mut self) {
+        let open = self.files.values().map(|file| file.seen.path());
+        if let Some(watcher) = &mut self.watcher {
+            watcher.watch(open.chain(self.sources.iter().map(PathBuf::as_path)));
+        }
+    }
+
+    fn check(&mut self, paths: &BTreeSet<PathBuf>) {
+        for path in paths {
+            match self.find(path) {
+                Some(id) => self.check_file(id),
+                None => self.send(DiskEvent::SourceChanged),
+            }
+        }
+    }
+
+    fn check_file(&mut self, id: DocumentId) {
+        let Some(file) = self.files.get_mut(&id) else { return };
+        match file.seen.changed() {
+            Ok(Some(now)) => {
+                file.seen = now.clone();
+                self.send(DiskEvent::Changed(id, now));
+            }
+            Ok(None) => {}
+            Err(error) => self.send(DiskEvent::Warning(error.to_string())),
+        }
+    }
+
+    fn find(&self, path: &Path) -> Option<DocumentId> {
+        let real = path.canonicalize().ok();
+        let is_same =
+            |other: &Path| other == path || real.is_some() && other.canonicalize().ok() == real;
+        self.files.iter().find(|(_, file)| is_same(file.seen.path())).map(|(id, _)| *id)
+    }
+
+    fn settings(&self, program: &Path) -> ProgramSettings {
+        ProgramSettings::load(program).unwrap_or_else(|error| {
+            self.warn_of("read the program's settings", Err(error));
+            ProgramSettings::default()
+        })
+    }
+
+    fn warn_of(&self, task: &str, result: io::Result<()>) {
+        if let Err(error) = result {
+            self.send(DiskEvent::Warning(format!("Cannot {task}: {error}")));
+        }
+    }
+
+    fn send(&self, event: DiskEvent) {
+        // Nobody listens any more while the last drafts are written.
+        let _ = self.events.send(event);
+    }
+}

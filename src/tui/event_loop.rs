@@ -1,0 +1,164 @@
+//! Feeds events to the state and frames to the terminal.
+//!
+//! Keys come first, an edit goes to the engine before it is drawn, and no frame waits for a timer
+//! except those of a program that keeps printing.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Select, TryRecvError};
+
+use super::app::{App, Effect, Redraw};
+use super::disk::DiskEvent;
+use super::terminal::{Terminal, TerminalEvent};
+use super::view;
+use crate::engine::Event;
+use crate::sys::terminal::Notice;
+
+/// How long keys that are waiting may put off a frame.
+const KEYS_SLICE: Duration = Duration::from_millis(10);
+/// How long a program's output may put off a frame.
+const OUTPUT_SLICE: Duration = Duration::from_micros(500);
+/// The time between the frames of a program that keeps printing.
+const PACE: Duration = Duration::from_millis(25);
+
+pub struct EventLoop {
+    pub terminal: Terminal,
+    pub app: App,
+    pub from_terminal: Receiver<TerminalEvent>,
+    pub from_engine: Receiver<Event>,
+    pub from_disk: Receiver<DiskEvent>,
+    /// What a thread said as it panicked.
+    pub panics: Receiver<String>,
+}
+
+pub enum Exit {
+    Quit,
+    Signal(i32),
+    Panic(String),
+}
+
+impl EventLoop {
+    pub fn run(&mut self) -> io::Result<Exit> {
+        self.app.fit(self.terminal.area());
+        let (mut redraw, mut next_paced) = (Redraw::Now, Instant::now());
+        loop {
+            if let Ok(message) = self.panics.try_recv() {
+                return Ok(Exit::Panic(message));
+            }
+            let exit = self.take_terminal_events(&mut redraw);
+            self.take_disk_events(&mut redraw);
+            // Before any return, so that the last keys reach the draft.
+            self.app.flush();
+            if let Some(exit) = exit?.or(self.apply_effects()?) {
+                return Ok(exit);
+            }
+
+            let now = Instant::now();
+            if self.app.deadline().is_some_and(|deadline| deadline <= now) {
+                self.app.tick(now);
+                redraw = Redraw::Now;
+            }
+            if redraw == Redraw::Paced && next_paced <= now {
+                (redraw, next_paced) = (Redraw::Now, now + PACE);
+            }
+            if redraw == Redraw::Now {
+                redraw = self.draw()?;
+            }
+            match redraw {
+                Redraw::No => self.wait(self.app.deadline()),
+                Redraw::Paced => {
+                    self.wait(self.app.deadline().into_iter().chain([next_paced]).min())
+                }
+                Redraw::Now => {}
+            }
+            self.take_engine_events(&mut redraw, &mut next_paced);
+        }
+    }
+
+    fn take_terminal_events(&mut self, redraw: &mut Redraw) -> io::Result<Option<Exit>> {
+        let start = Instant::now();
+        while let Ok(event) = self.from_terminal.try_recv() {
+            *redraw = Redraw::Now;
+            match event {
+                TerminalEvent::Gesture(gesture, _) => self.app.on_gesture(gesture, Instant::now()),
+                TerminalEvent::Notice(Notice::Resized) => self.terminal.measure(),
+                TerminalEvent::Notice(Notice::Suspend) => self.terminal.suspend()?,
+                TerminalEvent::Notice(Notice::End(signal)) => {
+                    return Ok(Some(Exit::Signal(signal)));
+                }
+            }
+            if start.elapsed() > KEYS_SLICE || !self.app.effects.is_empty() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn take_disk_events(&mut self, redraw: &mut Redraw) {
+        for event in self.from_disk.try_iter() {
+            self.app.on_disk_event(event, Instant::now());
+            *redraw = Redraw::Now;
+        }
+    }
+
+    /// Takes at least one that is there, so that keys that never let up cannot starve the output.
+    fn take_engine_events(&mut self, redraw: &mut Redraw, next_paced: &mut Instant) {
+        let start = Instant::now();
+        loop {
+            let event = match self.from_engine.try_recv() {
+                Ok(event) => event,
+                Err(TryRecvError::Empty) => return,
+                // An engine that gives up has said why.
+                Err(TryRecvError::Disconnected) => {
+                    return self.from_engine = crossbeam_channel::never();
+                }
+            };
+            if matches!(event, Event::Started { .. } | Event::Waiting { .. }) {
+                *next_paced = start;
+            }
+            *redraw = self.app.on_engine_event(event, start).max(*redraw);
+            if start.elapsed() > OUTPUT_SLICE || !self.from_terminal.is_empty() {
+                return;
+            }
+        }
+    }
+
+    fn apply_effects(&mut self) -> io::Result<Option<Exit>> {
+        for effect in std::mem::take(&mut self.app.effects) {
+            match effect {
+                Effect::Copy(text) => self.terminal.copy(&text)?,
+                Effect::ShowPlainText(text) => self.terminal.print(&text)?,
+                Effect::Quit => return Ok(Some(Exit::Quit)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says how soon the next frame is needed.
+    fn draw(&mut self) -> io::Result<Redraw> {
+        let Self { app, terminal, .. } = self;
+        let mut is_coloured = true;
+        if !app.shows_plain_text {
+            terminal.draw(|buffer| {
+                is_coloured = app.fit(buffer.area);
+                let cursor;
+                (cursor, app.targets) = view::draw(app, buffer);
+                cursor
+            })?;
+        }
+        Ok(if is_coloured { Redraw::No } else { Redraw::Now })
+    }
+
+    fn wait(&self, until: Option<Instant>) {
+        let mut select = Select::new();
+        select.recv(&self.from_terminal);
+        select.recv(&self.from_engine);
+        select.recv(&self.from_disk);
+        select.recv(&self.panics);
+        match until {
+            Some(deadline) => select.ready_deadline(deadline).ok(),
+            None => Some(select.ready()),
+        };
+    }
+}

@@ -1,0 +1,131 @@
+//! Where each pane goes. Only the terminal's size and the user change that, never the contents.
+
+use ratatui::layout::{Position, Rect, Size};
+
+/// From this width on, the output is beside the editor and not below it.
+const WIDE: u16 = 120;
+const STEP_PERCENT: i32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Editor,
+    Output,
+    Problems,
+}
+
+/// The line between two panes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Divider {
+    Editor,
+    Problems,
+}
+
+/// The user's choices.
+pub struct Layout {
+    pub is_zoomed: bool,
+    /// The editor's part of the screen, and the problems' part of the rest.
+    editor_percent: i32,
+    problems_percent: i32,
+}
+
+/// Each pane's first row is its title. A pane that is not shown is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Areas {
+    pub screen: Rect,
+    pub editor: Rect,
+    pub output: Rect,
+    pub problems: Rect,
+    /// The column between panes that are side by side.
+    pub column: Rect,
+    pub status: Rect,
+    pub hints: Rect,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { is_zoomed: false, editor_percent: 55, problems_percent: 28 }
+    }
+}
+
+impl Layout {
+    pub fn areas(&self, screen: Rect, focus: Pane) -> Areas {
+        let bars = (screen.height / 3).min(2);
+        let (body, bars) = split_rows(screen, screen.height - bars);
+        let (status, hints) = split_rows(bars, 1);
+        let mut areas = Areas { screen, status, hints, ..Areas::default() };
+        if self.is_zoomed || body.height < 8 {
+            *match focus {
+                Pane::Editor => &mut areas.editor,
+                Pane::Output => &mut areas.output,
+                Pane::Problems => &mut areas.problems,
+            } = body;
+            return areas;
+        }
+        let part = |whole: u16, percent: i32| ((i32::from(whole) * percent + 50) / 100) as u16;
+        let rest;
+        if screen.width >= WIDE {
+            let (editor, right) = split_columns(body, part(body.width, self.editor_percent));
+            areas.editor = editor;
+            (areas.column, rest) = split_columns(right, 1);
+        } else {
+            let rows = part(body.height, self.editor_percent).clamp(2, body.height - 4);
+            (areas.editor, rest) = split_rows(body, rows);
+        }
+        let rows = part(rest.height, self.problems_percent).clamp(2, rest.height - 2);
+        (areas.output, areas.problems) = split_rows(rest, rest.height - rows);
+        areas
+    }
+
+    /// The size of the output pane, even while another is zoomed.
+    pub fn output_size(&self, screen: Rect) -> Size {
+        self.areas(screen, Pane::Output).output.as_size()
+    }
+
+    /// Makes `pane` larger by so many steps, or smaller.
+    pub fn grow(&mut self, pane: Pane, steps: i32) {
+        let change = steps * STEP_PERCENT;
+        match pane {
+            Pane::Editor => self.set(Divider::Editor, self.editor_percent + change),
+            Pane::Output => self.set(Divider::Editor, self.editor_percent - change),
+            Pane::Problems => self.set(Divider::Problems, self.problems_percent + 2 * change),
+        }
+    }
+
+    pub fn drag(&mut self, divider: Divider, to: Position, areas: &Areas) {
+        let percent =
+            |part: u16, whole: u16| (i32::from(part) * 200 / i32::from(whole.max(1)) + 1) / 2;
+        let bottom = areas.problems.bottom();
+        let percent = match divider {
+            Divider::Editor if areas.column.is_empty() => percent(to.y, bottom),
+            Divider::Editor => percent(to.x, areas.screen.width),
+            Divider::Problems => {
+                percent(bottom.saturating_sub(to.y), bottom.saturating_sub(areas.output.y))
+            }
+        };
+        self.set(divider, percent);
+    }
+
+    fn set(&mut self, divider: Divider, percent: i32) {
+        *match divider {
+            Divider::Editor => &mut self.editor_percent,
+            Divider::Problems => &mut self.problems_percent,
+        } = percent.clamp(10, 90);
+    }
+}
+
+/// The first `rows` rows of `area`, and the rest.
+pub fn split_rows(area: Rect, rows: u16) -> (Rect, Rect) {
+    let height = rows.min(area.height);
+    (Rect { height, ..area }, Rect { y: area.y + height, height: area.height - height, ..area })
+}
+
+/// The first `columns` columns of `area`, and the rest.
+pub fn split_columns(area: Rect, columns: u16) -> (Rect, Rect) {
+    let width = columns.min(area.width);
+    (Rect { width, ..area }, Rect { x: area.x + width, width: area.width - width, ..area })
+}
+
+/// A pane's title, and its body. The title gives way when there is only one row.
+pub fn split_title(pane: Rect) -> (Rect, Rect) {
+    split_rows(pane, u16::from(pane.height > 1))
+}

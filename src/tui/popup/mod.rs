@@ -1,0 +1,180 @@
+//! The windows that open over the panes and take the keyboard.
+
+mod dialog;
+mod picker;
+
+use std::path::PathBuf;
+
+use ratatui::layout::{Margin, Rect};
+
+pub use dialog::Dialog;
+pub use picker::{Item, Picker, typed_path};
+
+use super::action::{Action, ENTER};
+use super::disk::DocumentId;
+use super::text_area::TextArea;
+use crate::editor::{DiskFile, Theme};
+
+pub enum Popup {
+    Picker(Box<Picker>),
+    Dialog(Dialog),
+    Prompt(Prompt),
+}
+
+/// Asks for some text.
+pub struct Prompt {
+    pub purpose: Purpose,
+    pub text: TextArea,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Line,
+    NewFile,
+    SaveAs,
+    Arguments,
+    Folder,
+    /// The only one that takes several lines.
+    Answers,
+}
+
+/// What closing a popup leads to.
+#[derive(Clone)]
+pub enum Reply {
+    Nothing,
+    Perform(Action),
+    Text(Purpose, String),
+    Open(PathBuf),
+    ShowTheme(Box<Theme>),
+    KeepTheme(Box<Theme>),
+    Main(Option<String>),
+    SaveAnd(Leave),
+    DiscardAnd(Leave),
+    Restore(DocumentId, String),
+    DropDraft(DocumentId),
+    TakeTheirs(DocumentId, DiskFile),
+    KeepMine(DocumentId, DiskFile),
+    Overwrite(DocumentId, DiskFile),
+}
+
+/// Something that would lose unsaved text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leave {
+    Quit,
+    Close(DocumentId),
+}
+
+impl Purpose {
+    /// A title, and a word of help.
+    pub fn wording(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Line => ("Go to line", "LINE, or LINE:COLUMN"),
+            Self::NewFile => ("New file", "Its name, such as Game.java"),
+            Self::SaveAs => ("Save as", "The file's new name or path"),
+            Self::Arguments => ("Program arguments", "Quote one that has spaces: a \"b c\""),
+            Self::Folder => ("Working folder", "Empty: the folder that jlive was started in"),
+            Self::Answers => ("Remembered input", "One answer on each line"),
+        }
+    }
+
+    /// The action that accepts the text.
+    pub fn accept(self) -> Action {
+        if self == Self::Answers { Action::Save } else { ENTER }
+    }
+}
+
+impl Popup {
+    pub fn prompt(purpose: Purpose, text: &str) -> Self {
+        let text =
+            if purpose == Purpose::Answers { TextArea::lines(text) } else { TextArea::field(text) };
+        Self::Prompt(Prompt { purpose, text })
+    }
+
+    /// The text that typing goes to.
+    pub fn text(&mut self) -> Option<&mut TextArea> {
+        match self {
+            Self::Picker(picker) => Some(&mut picker.query),
+            Self::Prompt(prompt) => Some(&mut prompt.text),
+            Self::Dialog(_) => None,
+        }
+    }
+
+    /// A reply closes the popup.
+    pub fn perform(&mut self, action: Action) -> Option<Reply> {
+        match self {
+            _ if action == Action::Back => Some(self.dismissal()),
+            Self::Picker(picker) => picker.perform(action),
+            Self::Dialog(dialog) => dialog.perform(action),
+            Self::Prompt(Prompt { purpose, text }) if action == purpose.accept() => {
+                Some(Reply::Text(*purpose, text.buffer.text().to_string()))
+            }
+            Self::Prompt(prompt) => {
+                prompt.text.perform(action);
+                None
+            }
+        }
+    }
+
+    /// The reply of the item or button at `index`.
+    pub fn choose(&self, index: usize) -> Option<Reply> {
+        match self {
+            Self::Picker(picker) => picker.items().nth(index).map(|item| item.reply.clone()),
+            Self::Dialog(dialog) => dialog.choices.get(index).map(|choice| choice.reply.clone()),
+            Self::Prompt(_) => None,
+        }
+    }
+
+    /// The reply when it is closed without a choice. That never loses anything.
+    pub fn dismissal(&self) -> Reply {
+        match self {
+            Self::Picker(picker) => picker.dismissal.clone(),
+            Self::Dialog(dialog) => dialog.dismissal.clone(),
+            Self::Prompt(_) => Reply::Nothing,
+        }
+    }
+
+    pub fn scroll(&mut self, rows: isize) {
+        match self {
+            Self::Picker(picker) => picker.move_by(rows),
+            Self::Dialog(dialog) => dialog.scroll(rows),
+            Self::Prompt(prompt) => prompt.text.scroll(rows),
+        }
+    }
+
+    /// Where it goes on `screen`, with its border.
+    pub fn area(&self, screen: Rect) -> Rect {
+        let (width, rows) = match self {
+            Self::Picker(picker) => (76, picker.rows_wanted()),
+            Self::Dialog(dialog) => (dialog.columns_wanted() + 4, dialog.rows_wanted()),
+            Self::Prompt(prompt) => (64, if prompt.purpose == Purpose::Answers { 12 } else { 2 }),
+        };
+        let clamp = |wanted: usize, most: u16| wanted.min(most.into()) as u16;
+        // The bottom lines stay in view: they name the popup's keys.
+        let room = if screen.height > 8 { screen.height - 2 } else { screen.height };
+        let (width, height) = (clamp(width, screen.width), clamp(rows + 2, room));
+        Rect::new((screen.width - width) / 2, (room - height) / 3, width, height)
+    }
+
+    /// The part of [`Self::area`] inside its border and margin.
+    pub fn body(&self, screen: Rect) -> Rect {
+        self.area(screen).inner(Margin::new(2, 1))
+    }
+
+    /// Brings it in step with its text and with the screen's size.
+    pub fn fit(&mut self, screen: Rect) {
+        let width = self.area(screen).width.saturating_sub(4);
+        if let Self::Dialog(dialog) = self {
+            // Its height depends on how its text wraps.
+            dialog.wrap(width.into());
+        }
+        let mut size = self.body(screen).as_size();
+        match self {
+            Self::Picker(picker) => picker.fit(size),
+            Self::Dialog(dialog) => dialog.fit(size.height.into()),
+            Self::Prompt(prompt) => {
+                size.height = size.height.saturating_sub(1);
+                prompt.text.fit(size);
+            }
+        }
+    }
+}

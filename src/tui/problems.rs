@@ -1,0 +1,241 @@
+//! The list of problems, and the rule that keeps a half-typed line's errors out of it.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::tone::Tone;
+use crate::program::{Diagnostic, Severity};
+use crate::text::Position;
+
+/// How long typing must pause before the errors of its line are shown.
+const PAUSE: Duration = Duration::from_millis(800);
+
+#[derive(Default)]
+pub struct Problems {
+    /// What the compiler said, as far as it is shown.
+    shown: Vec<Problem>,
+    /// What it says now, while that is kept back.
+    held: Option<Vec<Problem>>,
+    /// The compiler has yet to answer for the text on screen.
+    is_behind: bool,
+    /// How the last run went wrong.
+    pub of_run: Option<Problem>,
+    /// Mistakes in the settings, which no compile takes away.
+    pub standing: Vec<Problem>,
+    typing: Option<Typing>,
+    selected: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub tone: Tone,
+    pub site: Option<Site>,
+    pub headline: String,
+    pub details: String,
+}
+
+/// Where a problem is, and the text to underline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub file: PathBuf,
+    pub at: Position,
+    /// `None` where the problem is the whole line's.
+    pub span: Option<(Position, Position)>,
+}
+
+struct Typing {
+    file: PathBuf,
+    line: u32,
+    until: Instant,
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let Diagnostic { file, at, start, end, severity, message, explanation, .. } = diagnostic;
+        let squeeze = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut lines = message.lines().map(squeeze);
+        Self {
+            tone: if severity == Severity::Error { Tone::Error } else { Tone::Warning },
+            site: Some(Site { file, at, span: Some((start, end)) }),
+            headline: lines.next().unwrap_or_default(),
+            details: explanation.into_iter().chain(lines).collect::<Vec<_>>().join(" · "),
+        }
+    }
+}
+
+impl Problem {
+    /// Its line, if it is in `file`.
+    pub fn line_in(&self, file: &Path) -> Option<u32> {
+        self.site.as_ref().filter(|site| site.file == file).map(|site| site.at.line)
+    }
+
+    /// Follows the text of `file` to where it has moved.
+    pub fn relocate(&mut self, file: &Path, follow: impl Fn(Position) -> Position) {
+        if let Some(site) = self.site.as_mut().filter(|site| site.file == file) {
+            site.at = follow(site.at);
+            site.span = site.span.map(|(start, end)| (follow(start), follow(end)));
+        }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let same_line = |site: &Site| other.line_in(&site.file) == Some(site.at.line);
+        self.headline == other.headline && self.site.as_ref().is_some_and(same_line)
+    }
+}
+
+impl Problems {
+    pub fn list(&self) -> impl Iterator<Item = &Problem> {
+        // A run says nothing about text that does not compile.
+        let of_run = self.of_run.as_ref().filter(|_| self.errors() == 0);
+        of_run.into_iter().chain(&self.shown).chain(&self.standing)
+    }
+
+    /// How many compile errors are shown.
+    pub fn errors(&self) -> usize {
+        self.shown.iter().filter(|problem| problem.tone == Tone::Error).count()
+    }
+
+    /// The line of `file` that has errors which are kept back.
+    pub fn quiet_line(&self, file: &Path) -> Option<u32> {
+        let typing = self.typing.as_ref().filter(|_| self.held.is_some())?;
+        (typing.file == file).then_some(typing.line)
+    }
+
+    /// Takes the compiler's word, and says whether that changed anything on view.
+    pub fn compiled(&mut self, problems: Vec<Problem>, is_current: bool) -> bool {
+        self.is_behind = !is_current;
+        let is_new = |problem| !self.shown.iter().any(|shown| shown.is_like(problem));
+        // A syntax error hides all others from javac, so the rest of the list is left as it is.
+        let keeps_back = (self.typing.is_some() || self.is_behind) && problems.iter().any(is_new);
+        let was_holding = self.held.take().is_some();
+        if !keeps_back {
+            return std::mem::replace(&mut self.shown, problems) != self.shown || was_holding;
+        }
+        let before = self.shown.len();
+        if let Some(Typing { file, line, .. }) = &self.typing {
+            let still_there =
+                |shown: &Problem| problems.iter().any(|problem| problem.is_like(shown));
+            self.shown.retain(|shown| shown.line_in(file) != Some(*line) || still_there(shown));
+        }
+        self.held = Some(problems);
+        !was_holding || self.shown.len() != before
+    }
+
+    /// The text of `file` has changed, and `follow` says where its places went.
+    pub fn edited(&mut self, file: &Path, follow: impl Fn(Position) -> Position) {
+        self.is_behind = true;
+        let held = self.held.iter_mut().flatten();
+        for problem in self.shown.iter_mut().chain(held).chain(&mut self.of_run) {
+            problem.relocate(file, &follow);
+        }
+    }
+
+    /// The user has just typed on this line.
+    pub fn typed(&mut self, file: &Path, line: u32, now: Instant) {
+        self.typing = Some(Typing { file: file.to_owned(), line, until: now + PAUSE });
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.typing.is_some()
+    }
+
+    /// Typing is over: shows what was kept back, unless newer word is on its way.
+    pub fn reveal(&mut self) {
+        self.typing = None;
+        if !self.is_behind
+            && let Some(held) = self.held.take()
+        {
+            self.shown = held;
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.typing.as_ref().map(|typing| typing.until)
+    }
+
+    pub fn tick(&mut self, now: Instant) {
+        if self.deadline().is_some_and(|until| until <= now) {
+            self.reveal();
+        }
+    }
+
+    pub fn selected(&self) -> usize {
+        self.selected.min(self.list().count().saturating_sub(1))
+    }
+
+    pub fn select(&mut self, index: usize) {
+        self.selected = index;
+    }
+
+    /// Selects the problem after, or before, `cursor` in `file`, going round at either end.
+    pub fn select_beside(&mut self, file: &Path, cursor: Position, forward: bool) {
+        let here = (file, cursor);
+        let sites = self.list().enumerate().filter_map(|(index, problem)| {
+            problem.site.as_ref().map(|site| ((site.file.as_path(), site.at), index))
+        });
+        let chosen = match forward {
+            true => sites.min_by_key(|(site, _)| (*site <= here, *site)),
+            false => sites.max_by_key(|(site, _)| (*site < here, *site)),
+        };
+        self.selected = chosen.map_or(0, |(_, index)| index);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error(line: u32, headline: &str) -> Problem {
+        let site = Site { file: "A.java".into(), at: Position { line, column: 1 }, span: None };
+        Problem {
+            tone: Tone::Error,
+            site: Some(site),
+            headline: headline.into(),
+            details: "".into(),
+        }
+    }
+
+    fn headlines(problems: &Problems) -> Vec<&str> {
+        problems.list().map(|problem| problem.headline.as_str()).collect()
+    }
+
+    fn type_on(problems: &mut Problems, line: u32, now: Instant) {
+        problems.edited(Path::new("A.java"), |at| at);
+        problems.typed(Path::new("A.java"), line, now);
+    }
+
+    #[test]
+    fn what_a_half_typed_line_causes_anywhere_waits_for_a_pause() {
+        let (mut problems, now) = (Problems::default(), Instant::now());
+        problems.compiled(vec![error(9, "old")], true);
+        type_on(&mut problems, 3, now);
+        problems.compiled(vec![error(20, "end of file")], true);
+        problems.tick(now + Duration::from_millis(700));
+        assert_eq!(headlines(&problems), ["old"]);
+        assert_eq!(problems.quiet_line(Path::new("A.java")), Some(3));
+        problems.tick(now + PAUSE);
+        assert_eq!(headlines(&problems), ["end of file"]);
+        assert_eq!(problems.quiet_line(Path::new("A.java")), None);
+    }
+
+    #[test]
+    fn a_fix_shows_at_once() {
+        let mut problems = Problems::default();
+        problems.compiled(vec![error(3, "mine"), error(9, "other")], true);
+        type_on(&mut problems, 3, Instant::now());
+        problems.compiled(vec![error(9, "other")], true);
+        assert_eq!(headlines(&problems), ["other"]);
+    }
+
+    #[test]
+    fn leaving_a_line_never_shows_the_errors_of_an_earlier_key() {
+        let mut problems = Problems::default();
+        type_on(&mut problems, 3, Instant::now());
+        problems.compiled(vec![error(3, "';' expected")], true);
+        type_on(&mut problems, 3, Instant::now());
+        problems.reveal();
+        assert!(headlines(&problems).is_empty());
+        problems.compiled(vec![error(3, "real")], true);
+        assert_eq!(headlines(&problems), ["real"]);
+    }
+}

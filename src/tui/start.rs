@@ -1,0 +1,147 @@
+//! Opens the IDE, and closes it so that the terminal is restored and the drafts are written.
+
+use std::ffi::OsString;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, anyhow, bail};
+use crossbeam_channel::Receiver;
+use encoding_rs::Encoding;
+
+use super::app::{App, Overrides, Parts};
+use super::disk::{Disk, DiskEvent, Store};
+use super::event_loop::{EventLoop, Exit};
+use super::keymap::Keymap;
+use super::place::file_and_position;
+use super::terminal::{Terminal, listen};
+use crate::config::Config;
+use crate::editor::{ColorDepth, Theme};
+use crate::engine::{self, Answers, Engine};
+
+#[derive(Default)]
+pub struct Options {
+    /// Each is `FILE[:LINE[:COL]]`, or a folder to pick a file from.
+    pub targets: Vec<OsString>,
+    pub settings: engine::Settings,
+    pub config: Config,
+    pub config_mistakes: Vec<String>,
+    pub theme: Option<String>,
+    /// The working folder, main class and input of the first file's program.
+    pub folder: Option<PathBuf>,
+    pub main: Option<String>,
+    pub input: Option<PathBuf>,
+}
+
+/// Runs the IDE until the user quits. If a signal ends it, the process ends by that signal.
+pub fn run(options: Options) -> anyhow::Result<()> {
+    let mut event_loop = open(options)?;
+    let panics = event_loop.panics.clone();
+    let exit = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run()));
+    if exit.is_err() {
+        // What was typed just before may be reachable even so.
+        let _ = panic::catch_unwind(AssertUnwindSafe(|| event_loop.app.flush()));
+    }
+    drop(event_loop);
+    drop(panic::take_hook());
+    let kept = "Unsaved text is kept, and will be offered at the next start";
+    match exit.unwrap_or_else(|_| Ok(Exit::Panic(panics.try_recv().unwrap_or_default()))) {
+        Ok(Exit::Quit) => Ok(()),
+        Ok(Exit::Signal(signal)) => Ok(crate::sys::terminal::end_by(signal)?),
+        Ok(Exit::Panic(message)) => bail!("a bug in jlive stopped it: {message}\n{kept}"),
+        Err(error) => bail!("the terminal stopped working: {error}\n{kept}"),
+    }
+}
+
+fn open(options: Options) -> anyhow::Result<EventLoop> {
+    let Options {
+        targets,
+        settings,
+        config,
+        config_mistakes: mut mistakes,
+        theme,
+        folder,
+        main,
+        input,
+    } = options;
+    let (encoding, depth) = (settings.compile.encoding, ColorDepth::from_env());
+    let start_folder = std::env::current_dir().context("cannot read the current folder")?;
+    let overrides = Overrides {
+        folder: folder.map(|folder| start_folder.join(folder)),
+        main,
+        input: input.map(|path| read_input(&path, encoding)).transpose()?,
+    };
+    let terminal = Terminal::open()?;
+    let from_terminal = listen()?;
+    let (engine, from_engine) = Engine::start(engine::Settings { interactive: true, ..settings });
+    let theme = match (theme, &config.theme) {
+        (Some(name), _) => Theme::load(&name, depth).map_err(|why| anyhow!(why))?,
+        (None, Some(name)) => Theme::load(name, depth).unwrap_or_else(|why| {
+            mistakes.push(why);
+            Theme::fallback(depth)
+        }),
+        (None, None) => Theme::fallback(depth),
+    };
+
+    let (mut store, from_disk) = Store::new(encoding);
+    let opened = open_targets(&mut store, &targets, &start_folder)?;
+    let mut app = App::new(Parts {
+        engine,
+        disk: Disk::start(store)?,
+        keymap: Keymap::new(&config.keys, &mut mistakes),
+        theme,
+        depth,
+        indentation: config.indentation,
+        mistakes,
+        start_folder,
+    });
+    for event in opened {
+        app.on_disk_event(event, Instant::now());
+    }
+    app.activate(0);
+    app.apply(overrides);
+    Ok(EventLoop { terminal, app, from_terminal, from_engine, from_disk, panics: catch_panics() })
+}
+
+/// The first event is always that of an opened file.
+fn open_targets(
+    store: &mut Store,
+    targets: &[OsString],
+    here: &Path,
+) -> anyhow::Result<Vec<DiskEvent>> {
+    let targets = targets.iter().map(|target| file_and_position(target));
+    let (folders, files): (Vec<_>, Vec<_>) = targets.partition(|(path, _)| path.is_dir());
+    let mut events = Vec::new();
+    for (path, at) in &files {
+        events.push(store.open(path, *at)?);
+    }
+    if files.is_empty() {
+        events.push(store.open_scratch()?);
+    }
+    for path in store.abandoned() {
+        if files.is_empty() && folders.is_empty() {
+            events.push(
+                store.open(&path, None).unwrap_or_else(|why| DiskEvent::Warning(why.to_string())),
+            );
+        } else {
+            let advice =
+                format!("Unsaved text of {} is kept; open that file to restore it", path.display());
+            events.push(DiskEvent::Warning(advice));
+        }
+    }
+    let folder = folders.first().map(|(folder, _)| here.join(folder).components().collect());
+    events.extend(folder.map(DiskEvent::Folder));
+    Ok(events)
+}
+
+fn read_input(path: &Path, encoding: &'static Encoding) -> anyhow::Result<Answers> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Answers { lines: encoding.decode(&bytes).0.lines().map(Into::into).collect(), ended: true })
+}
+
+/// Keeps the message of a panic on any thread from being lost with the alternate screen.
+fn catch_panics() -> Receiver<String> {
+    let (sender, receiver) = crossbeam_channel::unbounded();
+    panic::set_hook(Box::new(move |panic| drop(sender.send(panic.to_string()))));
+    receiver
+}

@@ -1,0 +1,45 @@
+//! The parts of a frame that answer to the mouse.
+
+use ratatui::layout::{Position, Rect};
+
+use super::action::Action;
+use super::layout::{Divider, Pane};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Action(Action),
+    Pane(Pane),
+    Divider(Divider),
+    Tab(usize),
+    Source,
+    Gutter,
+    Output,
+    Problem(usize),
+    /// The find bar's query, or with `true` its replacement.
+    FindField(bool),
+    Popup,
+    PopupText,
+    Choice(usize),
+}
+
+/// In the order of drawing, so that later ones lie on top.
+#[derive(Default)]
+pub struct Targets(Vec<(Rect, Target)>);
+
+impl Targets {
+    pub fn add(&mut self, area: Rect, target: Target) {
+        self.0.push((area, target));
+    }
+
+    pub fn at(&self, cell: Position) -> Option<Target> {
+        self.0.iter().rev().find(|(area, _)| area.contains(cell)).map(|(_, target)| *target)
+    }
+
+    pub fn area(&self, target: Target) -> Rect {
+        self.0
+            .iter()
+            .rev()
+            .find(|(_, other)| *other == target)
+            .map_or(Rect::ZERO, |(area, _)| *area)
+    }
+}

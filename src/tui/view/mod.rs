@@ -1,0 +1,60 @@
+//! Draws the state as a frame, and changes nothing.
+
+mod bars;
+mod canvas;
+mod editor;
+mod output;
+mod popup;
+mod problems;
+mod text;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
+
+use canvas::Canvas;
+
+use super::app::App;
+use super::layout::{Divider, Pane};
+use super::target::{Target, Targets};
+
+/// Returns where the cursor goes, and what the mouse would find.
+pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
+    let (theme, areas) = (&app.theme, app.areas);
+    let targets = Targets::default();
+    let mut canvas =
+        Canvas { buffer, theme, ui: &theme.ui, depth: app.depth, cursor: None, targets };
+    canvas.clear(areas.screen, theme.ui.text);
+
+    editor::draw(&mut canvas, areas.editor, app);
+    canvas.repeat(areas.column, "│", theme.ui.border);
+    canvas.targets.add(areas.column, Target::Divider(Divider::Editor));
+    let has_focus = app.focus == Pane::Output;
+    let pane = output::View {
+        pane: &app.output,
+        remarks: &app.output_remarks(),
+        sources: &app.runs.sources,
+        search: app.find.search().filter(|_| has_focus),
+        has_focus,
+        is_below_editor: areas.column.is_empty() && !areas.editor.is_empty(),
+    };
+    pane.draw(&mut canvas, areas.output);
+    let has_focus = app.focus == Pane::Problems;
+    problems::draw(&mut canvas, areas.problems, &app.problems, app.document().path(), has_focus);
+
+    if app.find.is_open {
+        bars::find(&mut canvas, areas.status, app);
+    } else {
+        bars::status(&mut canvas, areas.status, app);
+    }
+    bars::hints(&mut canvas, areas.hints, app);
+    if let Some(popup) = app.popups.last() {
+        popup::draw(&mut canvas, areas.screen, popup);
+    }
+    (canvas.cursor, canvas.targets)
+}
+
+/// Whether `byte` is in one of `ranges`, which are in order.
+fn is_in_any(ranges: &[std::ops::Range<usize>], byte: usize) -> bool {
+    let next = ranges.get(ranges.partition_point(|range| range.end <= byte));
+    next.is_some_and(|range| range.contains(&byte))
+}
