@@ -13,5 +13,5 @@ pub mod protocol;
 pub mod sys;
 pub mod text;
 pub mod tui;
-pub mod worker;
 pub mod watch;
+pub mod worker;

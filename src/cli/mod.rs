@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod doctor;
+mod ide;
 mod report;
 mod run;
 mod source;
@@ -48,13 +49,13 @@ pub fn main() -> ExitCode {
 fn dispatch(arguments: Arguments) -> anyhow::Result<u8> {
     let (config, mistakes) = Config::load();
     let Some(command) = arguments.command else {
-        let _ = (arguments.ide, mistakes);
-        anyhow::bail!("no IDE");
+        return ide::ide(arguments.ide, config, mistakes);
     };
     mistakes.iter().for_each(|mistake| say(mistake));
     match command {
         Command::Run(arguments) => run::run(&arguments, &config),
         Command::Check(arguments) => check::check(&arguments, &config),
+        Command::Doctor(arguments) if arguments.keys => crate::tui::show_keys().map(|()| 0),
         Command::Doctor(arguments) => doctor::doctor(&arguments, &config),
     }
 }

@@ -111,6 +111,7 @@ impl EventLoop {
                 Err(TryRecvError::Empty) => return,
                 // An engine that gives up has said why.
                 Err(TryRecvError::Disconnected) => {
+                    self.app.runs.is_engine_gone = true;
                     return self.from_engine = crossbeam_channel::never();
                 }
             };

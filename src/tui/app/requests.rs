@@ -1,14 +1,14 @@
 //! What the IDE asks of the engine, and what it knows of the run on show.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::App;
 use super::outcome::Finish;
 use crate::engine::{
-    Engine, FullRun, Input, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then,
+    Engine, FullRun, Input, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then, new_dice,
 };
 use crate::program::{Entry, LineMap, Snapshot, Source};
 use crate::text::Position;
@@ -42,6 +42,8 @@ pub struct Runs {
     pub(super) verdict: Note,
     pub java_version: Option<String>,
     pub(super) is_paused: bool,
+    /// The engine has given up, as it does without a JDK.
+    pub is_engine_gone: bool,
     kernel_guards: bool,
     dice: u64,
 }
@@ -97,6 +99,7 @@ impl Runs {
             verdict: Tone::Quiet.note("starting Java…"),
             java_version: None,
             is_paused: false,
+            is_engine_gone: false,
             kernel_guards: Engine::kernel_guards(),
             dice: new_dice(),
         }
@@ -138,10 +141,6 @@ impl Runs {
     }
 }
 
-fn new_dice() -> u64 {
-    RandomState::new().hash_one(())
-}
-
 impl App {
     pub(super) fn subject(&self) -> Option<&Document> {
         self.documents.get(self.index_of(self.runs.subject?)?)
@@ -178,7 +177,7 @@ impl App {
     /// The same, but not by the user's hand: a full run itself may have done it.
     pub(super) fn source_changed(&mut self, now: Instant) {
         (self.runs.is_wanted, self.runs.current_from) = (true, self.runs.last_revision() + 1);
-        if self.runs.full == Full::No {
+        if self.runs.full == Full::No && self.runs.run.is_some() {
             self.output.outdate(now);
         }
     }
@@ -196,6 +195,9 @@ impl App {
     pub(super) fn run_in_full(&mut self, replay: bool) {
         if self.subject().is_none() {
             return self.say(Tone::Warning, "Only a Java file can be run");
+        }
+        if self.runs.is_engine_gone {
+            return self.say(Tone::Error, "Cannot run: the output pane says why");
         }
         self.trust_subject();
         self.problems.reveal();
@@ -249,6 +251,7 @@ impl App {
             run.is_stopping = true;
         }
         self.runs.engine.stop(crate::sys::terminal::INTERRUPT);
+        self.call_off_full_run();
     }
 
     /// Where a place in the text of `request` is in the text on screen.

@@ -36,9 +36,10 @@ impl App {
                 run.is_waiting &= stream != Stream::Stdin;
                 return if self.output.print(stream, &bytes) { Redraw::Paced } else { Redraw::No };
             }
-            Event::Waiting { run, .. } => {
+            Event::Waiting { run, secret } => {
                 let Some(run) = self.run_mut(run) else { return Redraw::No };
                 run.is_waiting = true;
+                self.output.is_secret = secret;
                 self.output.settle();
                 self.describe_run();
             }
@@ -142,7 +143,7 @@ impl App {
         }
     }
 
-    fn call_off_full_run(&mut self) {
+    pub(super) fn call_off_full_run(&mut self) {
         if matches!(self.runs.full, Full::Asked { .. }) {
             let is_under_way = self.runs.active().is_some_and(|run| run.kind == RunKind::Full);
             self.runs.full = if is_under_way { Full::Running } else { Full::No };
@@ -186,11 +187,12 @@ impl App {
         }
         self.problems.of_run = None;
         self.output.confirm();
-        if let Full::Asked { revision: asked, typed } = &mut self.runs.full
-            && *asked == revision
-        {
-            typed.drain(..).for_each(|input| self.runs.engine.input(input));
-            self.runs.full = Full::Running;
+        match std::mem::replace(&mut self.runs.full, Full::Running) {
+            Full::Asked { revision: asked, typed } if asked == revision => {
+                typed.into_iter().for_each(|input| self.runs.engine.input(input))
+            }
+            next @ Full::Asked { .. } => self.runs.full = next,
+            _ => {}
         }
         Redraw::Now
     }
@@ -227,6 +229,7 @@ impl App {
         let revision = self.runs.shown_request().map_or(0, |request| request.revision);
         let has_successor = self.runs.sent.iter().any(|sent| sent.runs && sent.revision > revision);
         let Some(run) = self.run_mut(id) else { return Redraw::No };
+        let kind = run.kind;
         run.is_over = true;
         let was_stopped = matches!(finish.outcome.ending, Ending::Stopped(_));
         if was_stopped && has_successor && !run.is_stopping {
@@ -234,8 +237,11 @@ impl App {
             return Redraw::No;
         }
         run.finish = Some(finish);
-        if self.runs.full == Full::Running {
-            self.runs.full = Full::Ended;
+        match self.runs.full {
+            Full::Running => self.runs.full = Full::Ended,
+            // It was stopped to make way for a live run.
+            Full::No if kind == RunKind::Full => self.runs.is_wanted = true,
+            _ => {}
         }
         if !self.runs.takes_input() {
             self.output.clear_input();

@@ -64,7 +64,7 @@ impl Store {
     }
 
     pub fn open(&mut self, path: &Path, at: Option<Position>) -> Result<DiskEvent, FileError> {
-        let file = DiskFile::open(path, self.encoding)?;
+        let file = DiskFile::open(&in_real_folder(path), self.encoding)?;
         if let Some(id) = self.find(file.path()) {
             return Ok(DiskEvent::AlreadyOpen(id, at));
         }
@@ -75,7 +75,7 @@ impl Store {
         self.watch();
         let opened = Opened {
             id,
-            is_scratch: scratch_path().is_ok_and(|scratch| scratch == file.path()),
+            is_scratch: scratch_path().is_ok_and(|scratch| in_real_folder(&scratch) == file.path()),
             draft: self.drafts.as_mut().ok().and_then(|drafts| drafts.recover(&file)),
             settings: self.settings(file.path()),
             file,
@@ -187,7 +187,7 @@ impl Store {
         let Some(Tracked { accepted, .. }) = self.files.get(&id) else { return };
         let saved = match &destination {
             Destination::Same => accepted.save(&text),
-            Destination::New(path) => accepted.save_as(path, &text),
+            Destination::New(path) => accepted.save_as(&in_real_folder(path), &text),
             Destination::Over(theirs) => theirs.save(&text),
         };
         if let Ok(file) = &saved {
@@ -274,4 +274,13 @@ impl Store {
         // Nobody listens any more while the last drafts are written.
         let _ = self.events.send(event);
     }
+}
+
+/// `path` as the compiler names it: the file may be a link, but no folder on the way is.
+fn in_real_folder(path: &Path) -> PathBuf {
+    let real = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    real().unwrap_or_else(|| path.to_owned())
 }

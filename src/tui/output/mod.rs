@@ -47,6 +47,8 @@ pub struct OutputPane {
     pub input: TextArea,
     /// Whether that line is shown.
     pub is_typing: bool,
+    /// That line is a password.
+    pub is_secret: bool,
     size: Size,
     /// The first row that is shown, unless the pane follows the end.
     anchor: Option<Spot>,
@@ -74,6 +76,7 @@ impl Default for OutputPane {
             fingerprints: (None, None),
             input: TextArea::field(""),
             is_typing: false,
+            is_secret: false,
             size: Size::ZERO,
             anchor: None,
             selection: None,
@@ -158,7 +161,7 @@ impl OutputPane {
     }
 
     pub fn clear_input(&mut self) {
-        self.input = TextArea::field("");
+        (self.input, self.is_secret) = (TextArea::field(""), false);
     }
 
     pub fn set_moved(&mut self, lines: LineMap) {
@@ -246,7 +249,8 @@ impl OutputPane {
             line.truncate(byte);
             let before = self.input.buffer.cursor().column as usize - 1;
             let hidden = before.saturating_sub(INPUT_WINDOW);
-            let mut shown = self.input.value().chars().skip(hidden);
+            let mask = |c| if self.is_secret { '•' } else { c };
+            let mut shown = self.input.value().chars().skip(hidden).map(mask);
             let pen = Pen { stream: Stream::Stdin, ..Pen::PLAIN };
             shown.by_ref().take(before - hidden).for_each(|c| line.push(c, pen));
             entry.caret = Some(line.text().len());

@@ -18,6 +18,7 @@ pub use encode::{ATTRIBUTES, BASIC_COLOURS};
 pub use events::{TerminalEvent, listen};
 
 use crate::sys::terminal::write;
+use crate::text::printable_lines;
 
 /// The alternate screen, no wrapping at the margin, bracketed paste, and the mouse's buttons and
 /// drags. Bare mouse motion is not asked for: it would wake an idle jlive.
@@ -87,8 +88,7 @@ impl Terminal {
     /// Prints on the terminal's ordinary screen, which stays up until the next frame.
     pub fn print(&mut self, text: &str) -> io::Result<()> {
         let give_back = if std::mem::take(&mut self.taken) { GIVE_BACK } else { "" };
-        let lines: Vec<_> = text.split('\n').map(crate::text::printable).collect();
-        write([give_back, &lines.join("\r\n")].concat().as_bytes())
+        write([give_back, &printable_lines(text).replace('\n', "\r\n")].concat().as_bytes())
     }
 
     /// Gives the terminal to the shell until the process is continued.
