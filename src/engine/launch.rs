@@ -20,6 +20,9 @@ use crate::sys;
 /// The variables that add options to every JVM. They would override the guard's, or add an agent.
 pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
 
+/// An empty class path would mean the working folder, whose stale classes would then come first.
+pub const NO_CLASS_PATH: &str = "-Djava.class.path=/dev/null/nowhere";
+
 const LIVE_TIME: Duration = Duration::from_secs(5);
 const LIVE_MEMORY: u64 = 512 << 20;
 /// The stack of `java`'s main thread, on the systems where it is the largest.
@@ -28,8 +31,9 @@ const JAVA_STACK: u64 = if cfg!(target_arch = "x86_64") { 1 << 20 } else { 2 << 
 const OWN_FRAMES: u64 = 256 << 10;
 const JAVAC_STACK: usize = 16 << 20;
 
-const EVERY_JVM: [&str; 7] = [
+const EVERY_JVM: [&str; 8] = [
     "-XX:-UsePerfData",
+    NO_CLASS_PATH,
     "-Dfile.encoding=UTF-8",
     "-Dstdin.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",

@@ -41,6 +41,7 @@ enum State {
     /// Its run is over or cancelled, and it has until then to be ready for the next.
     Cleaning {
         until: Instant,
+        cancelled: bool,
     },
 }
 
@@ -54,7 +55,7 @@ pub enum News {
 
 const BOOTING: Duration = Duration::from_secs(30);
 const LOCATING: Duration = Duration::from_millis(500);
-const CLEANING: Duration = Duration::from_millis(250);
+const CLEANING: Duration = Duration::from_secs(1);
 /// A superseded run that waits for input or is younger than this gets this long to end by itself,
 /// which keeps its warm JVM. Stopping a thread instead would leave the JVM unsound.
 const GRACE: Duration = Duration::from_millis(20);
@@ -100,7 +101,7 @@ impl LiveLane {
         match runner.state {
             State::Running { since, .. } if waits_for_input || since.elapsed() < GRACE => {
                 runner.worker.send(ToRunner::Cancel);
-                runner.state = State::Cleaning { until: Instant::now() + GRACE };
+                runner.state = State::Cleaning { until: Instant::now() + GRACE, cancelled: true };
             }
             State::Running { .. } | State::Overdue { .. } => self.active = None,
             _ => {}
@@ -132,7 +133,8 @@ impl LiveLane {
             }
             (State::Booting | State::Cleaning { .. } | State::Ready, _) => None,
             (_, FromRunner::Ended(outcome)) => {
-                runner.state = State::Cleaning { until: Instant::now() + CLEANING };
+                runner.state =
+                    State::Cleaning { until: Instant::now() + CLEANING, cancelled: false };
                 Some(News::Ended(outcome))
             }
             (State::Running { clock, .. }, FromRunner::Resting(resting)) => {
@@ -151,7 +153,8 @@ impl LiveLane {
             State::Booting => self.queued.as_ref().map(|(_, since)| *since + BOOTING),
             State::Ready => None,
             State::Running { clock, .. } => clock.deadline(),
-            State::Overdue { until } | State::Cleaning { until } => Some(*until),
+            State::Cleaning { cancelled: false, .. } if self.queued.is_none() => None,
+            State::Overdue { until } | State::Cleaning { until, .. } => Some(*until),
         }
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::launch::OPTION_VARIABLES;
+use super::launch::{NO_CLASS_PATH, OPTION_VARIABLES};
 use crate::jdk::Jdk;
 use crate::protocol::{JAVAC_INTERNALS, Support};
 use crate::sys;
@@ -100,7 +100,7 @@ fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
     if archive && jdk.library().with_file_name("classes.jsa").exists() {
         java.arg(format!("-XX:ArchiveClassesAtExit={ARCHIVE}"));
     }
-    java.args(["-Djava.class.path=", "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
+    java.args([NO_CLASS_PATH, "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
     java.args(
         JAVAC_INTERNALS.map(|package| format!("--add-exports=jdk.compiler/{package}=ALL-UNNAMED")),
     );

@@ -146,3 +146,44 @@ fn refused() -> anyhow::Result<BTreeMap<c_long, Vec<SeccompRule>>> {
         (libc::SYS_open, truncating(1)?),
     ]))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::net::{TcpListener, TcpStream};
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Command, Stdio};
+
+    #[test]
+    fn a_confined_thread_reads_and_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (kept, new) = (folder.path().join("kept"), folder.path().join("new"));
+        fs::write(&kept, "precious").unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let mut bystander = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let confined = || {
+            super::confine().unwrap();
+            assert_eq!(fs::read_to_string(&kept).unwrap(), "precious");
+            fs::write("/dev/null", "").unwrap();
+            let pid = rustix::process::Pid::from_child(&bystander);
+            let attempts = [
+                fs::write(&kept, ""),
+                fs::write(&new, ""),
+                fs::create_dir(&new),
+                fs::remove_file(&kept),
+                fs::rename(&kept, &new),
+                fs::hard_link(&kept, &new),
+                fs::set_permissions(&kept, fs::Permissions::from_mode(0o777)),
+                fs::File::open(&kept).and_then(|file| file.set_modified(std::time::UNIX_EPOCH)),
+                TcpStream::connect(address).map(drop),
+                Command::new("true").status().map(drop),
+                rustix::process::kill_process(pid, rustix::process::Signal::KILL)
+                    .map_err(Into::into),
+            ];
+            assert!(attempts.iter().all(Result::is_err), "{attempts:?}");
+        };
+        std::thread::scope(|scope| scope.spawn(confined).join().unwrap());
+        assert!(bystander.wait().unwrap().success());
+    }
+}

@@ -69,7 +69,13 @@ pub fn inherited_socket(number: RawFd) -> io::Result<UnixStream> {
 /// Leaves the user's terminal and whatever else the process inherited but `socket`, lowers the
 /// priority by `niceness` so that the keyboard comes first, and forbids core dumps.
 pub fn withdraw(socket: &UnixStream, niceness: i32) -> io::Result<()> {
-    process::setsid()?;
+    // Not a session of its own: Linux shares the processors fairly between sessions, whatever
+    // their priorities.
+    process::setpgid(None, None)?;
+    if let Ok(terminal) = std::fs::File::open("/dev/tty") {
+        // SAFETY: this request takes no argument.
+        unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
+    }
     process::nice(niceness)?;
     process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();

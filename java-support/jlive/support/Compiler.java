@@ -19,7 +19,7 @@ import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.JCDiagnostic;
 import com.sun.tools.javac.util.Log;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,14 +48,18 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
     /** Takes the type of one local variable whose type was left to javac. */
     private static native void inferred(String name, String type);
 
-    /** Compiles {@code paths}. If this throws, the compiler must not be used again. */
-    void compile(String[] paths, boolean reportInferred) {
+    /**
+     * Compiles {@code paths}, and returns what javac printed: nothing, unless it crashed. After a
+     * crash, or if this throws, the compiler must not be used again.
+     */
+    String compile(String[] paths, boolean reportInferred) {
         tidy();
         List<JavaFileObject> units = new ArrayList<>();
         for (String path : paths) {
             units.add(new SourceFile(path, null));
         }
-        pool.getTask(Writer.nullWriter(), files, this, options, null, units, task -> {
+        StringWriter printed = new StringWriter();
+        pool.getTask(printed, files, this, options, null, units, task -> {
             used = ((BasicJavacTask) task).getContext();
             if (reportInferred) {
                 reportInferredTypes(task);
@@ -63,6 +67,7 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
             // This is the path that the javac command takes, so it stops where that would.
             return task.call();
         });
+        return printed.toString();
     }
 
     /**

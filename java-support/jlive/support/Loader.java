@@ -21,7 +21,7 @@ final class Loader extends URLClassLoader {
             addURL(last);
         }
         // The source root comes last.
-        origin = new CodeSource(last, (CodeSigner[]) null);
+        origin = last == null ? null : new CodeSource(last, (CodeSigner[]) null);
     }
 
     /** A class of the run, or null. With {@code compile}, a source that has it is looked for. */

@@ -51,7 +51,10 @@ impl Javac {
         export_internals(env)?;
         java::define_support(env, boot, |_| true)?;
         bind_natives(env)?;
-        let mut arguments = ["-g", "-proc:none", "-Xprefer:source"].map(String::from).to_vec();
+        // Without `-XDdev`, javac keeps quiet about a crash that follows an error.
+        let mut arguments = ["-g", "-proc:none", "-Xprefer:source", "-Xlint:-options", "-XDdev"]
+            .map(String::from)
+            .to_vec();
         match options.release.filter(|&release| release != boot.feature) {
             Some(release) => arguments.extend(["--release".into(), release.to_string()]),
             None if options.enable_preview => {
@@ -77,13 +80,15 @@ impl Javac {
         PRESENT.set(Some((sources, Attempt::default())));
         let called = env.with_local_frame(16, |env| self.call(env, class_path, roots, infer));
         let (sources, mut attempt) = PRESENT.take().ok_or(Error::NullPtr("the compile"))?;
-        match env.exception_occurred() {
+        attempt.crash = match env.exception_occurred() {
             Some(thrown) => {
                 env.exception_clear();
-                self.instance = None;
-                attempt.crash = Some(root_cause(env, thrown.into())?);
+                Some(root_cause(env, thrown.into())?)
             }
-            None => called?,
+            None => thrown_in(&called?),
+        };
+        if attempt.crash.is_some() {
+            self.instance = None;
         }
         Ok((sources, attempt))
     }
@@ -101,7 +106,7 @@ impl Javac {
         wanted: ClassPath,
         roots: &[PathBuf],
         infer: bool,
-    ) -> Result<()> {
+    ) -> Result<String> {
         let (compiler, class_path) = match self.instance.take().filter(|_| self.uses_left > 0) {
             Some(instance) => self.instance.insert(instance),
             None => {
@@ -119,8 +124,10 @@ impl Javac {
             *class_path = wanted;
         }
         let roots = env.strings(roots.iter().map(|root| root.to_string_lossy()))?;
-        env.call(compiler, "compile", "([Ljava/lang/String;Z)V", &[(&roots).into(), infer.into()])?
-            .v()
+        let signature = "([Ljava/lang/String;Z)Ljava/lang/String;";
+        let printed =
+            env.call(compiler, "compile", signature, &[(&roots).into(), infer.into()])?.l()?;
+        env.text(&printed)
     }
 }
 
@@ -140,6 +147,11 @@ fn export_internals(env: &mut Env) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// The exception in a stack trace that javac has printed: the line before its first frame.
+fn thrown_in(printed: &str) -> Option<String> {
+    printed.split_once("\n\tat ")?.0.lines().last().map(String::from)
 }
 
 fn root_cause<'l>(env: &mut Env<'l>, mut thrown: JObject<'l>) -> Result<String> {

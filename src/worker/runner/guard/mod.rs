@@ -134,8 +134,9 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
     if !jdk_part.any(|frame| DO_WITHOUT.contains(&frame.class.as_str())) {
         hold(env, &effect.words.replace("{}", &subject));
     }
+    // They all catch this kind of `IOException`. The methods of `File` fail by returning false.
     if class != "java.io.UnixFileSystem" {
-        env.throw_new(jni_str!("java/io/IOException"), jni_str!("not in a live run"))?;
+        env.throw_new(jni_str!("java/net/UnknownHostException"), jni_str!("not in a live run"))?;
     }
     Ok(None)
 }
