@@ -1,0 +1,84 @@
+//! The IDE on a pty, with the cursor in a program's literal.
+
+use std::time::{Duration, Instant};
+
+use crate::program::Program;
+use crate::support::{Jdk, Sandbox};
+use crate::terminal::{Terminal, key};
+
+pub struct Ide {
+    // Declared first, so that jlive ends before its folders go.
+    terminal: Terminal,
+    _sandbox: Sandbox,
+    /// From starting the process until the source was on the screen.
+    pub first_frame: Duration,
+    /// What has been typed into the literal.
+    typed: String,
+    /// Picks the letters, so that each round of typing is a new text.
+    dice: u64,
+}
+
+/// What one key cost.
+pub struct Key {
+    pub time: Duration,
+    /// All that was sent to the terminal before the next key.
+    pub bytes: usize,
+}
+
+impl Ide {
+    /// Returns at the first frame.
+    pub fn open(jdk: &Jdk, program: &Program) -> Self {
+        let sandbox = Sandbox::new(jdk);
+        program.write(&sandbox);
+        let mut command = sandbox.jlive();
+        command.arg(program.place());
+        let start = Instant::now();
+        let mut terminal = Terminal::start(&command, 160, 50);
+        terminal.wait_for(&Program::literal(""));
+        Self {
+            first_frame: start.elapsed(),
+            terminal,
+            _sandbox: sandbox,
+            typed: String::new(),
+            dice: 1,
+        }
+    }
+
+    /// Returns two seconds after the program's first result.
+    pub fn running(jdk: &Jdk, program: &Program) -> Self {
+        let mut ide = Self::open(jdk, program);
+        ide.terminal.wait_for(&Program::result(""));
+        ide.watch_until(Instant::now() + Duration::from_secs(2));
+        ide
+    }
+
+    /// Types a letter, and times it until `awaited` of the literal's text is on the screen. The
+    /// next key is due `pace` after this one.
+    pub fn type_letter(&mut self, awaited: fn(&str) -> String, pace: Duration) -> Key {
+        self.dice = self.dice * 48_271 % 0x7fff_ffff;
+        let letter = b'a' + (self.dice % 26) as u8;
+        self.typed.push(letter.into());
+        let (awaited, received) = (awaited(&self.typed), self.terminal.received().len());
+        assert!(!self.terminal.shows(&awaited), "{awaited} was there before its key");
+        let start = Instant::now();
+        self.terminal.send([letter]).wait_for(&awaited);
+        let time = start.elapsed();
+        self.watch_until(start + pace);
+        Key { time, bytes: self.terminal.received().len() - received }
+    }
+
+    /// Empties the literal, and waits for the program to have run with it.
+    pub fn erase(&mut self) {
+        self.terminal.send(key::BACKSPACE.repeat(self.typed.len()));
+        self.terminal.wait_for(&Program::literal("")).wait_for(&Program::result(""));
+        self.typed.clear();
+    }
+
+    /// Goes on reading, as a real terminal does between keys.
+    fn watch_until(&mut self, end: Instant) {
+        while let Some(left) = end.checked_duration_since(Instant::now()) {
+            // A wait of under a millisecond would spin, and take a core from jlive.
+            self.terminal.read(left.max(Duration::from_millis(1)));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Measures the real binary on a pty, on each JDK, and prints the results as Markdown tables.
+//!
+//! ```text
+//! cargo bench                          everything
+//! cargo bench -- edit echo/floods/17   the rows whose table/row/JDK name holds one of these
+//! ```
+//!
+//! Each module but the helpers makes one [`table::Table`]: a new measurement is one more row or table.
+
+mod commands;
+mod echo;
+mod edit;
+mod ide;
+mod program;
+mod samples;
+mod start;
+#[path = "../../tests/support/mod.rs"]
+mod support;
+mod table;
+#[path = "../../tests/support/terminal.rs"]
+mod terminal;
+
+use anyhow::{Result, ensure};
+
+fn main() -> Result<()> {
+    let (options, filters): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
+    // `cargo test --all-targets` starts this too, without the option.
+    if !options.iter().any(|option| option == "--bench") {
+        return Ok(());
+    }
+    if cfg!(debug_assertions) {
+        println!("This build is not optimised, so its figures mean nothing.\n");
+    }
+    let jdks = support::jdks();
+    for jdk in &jdks {
+        // The very first start with a JDK fills jlive's cache, which is not what is measured.
+        ide::Ide::running(jdk, &program::six_lines());
+    }
+    let tables = [edit::table(), echo::table(), start::table(), commands::table()];
+    let mut rows = 0;
+    for table in tables {
+        rows += table.print(&jdks, &filters)?;
+    }
+    ensure!(rows > 0, "no row's name holds any of {filters:?}");
+    Ok(())
+}
