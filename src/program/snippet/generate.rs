@@ -173,7 +173,7 @@ impl Generator<'_> {
     fn hinted_type(&self, item: &Item, era: usize) -> Option<String> {
         let name = self.versions.name(item, item.variable_type().end, era);
         let is_var = self.script.joined(item.variable_type()) == "var";
-        self.hints.var_types.get(&name).filter(|_| is_var).cloned()
+        self.hints.var_types.get(&name).filter(|_| is_var).map(|type_| locals::denotable(type_))
     }
 
     fn fields(&mut self, item: &Item, era: usize) {

@@ -53,3 +53,14 @@ fn is_assigned(script: &Script, at: usize) -> bool {
     let assigns = ASSIGNMENTS.iter().any(|operator| script.spells(at + 1, operator));
     stepped || (assigns && !script.spells(at + 1, "=="))
 }
+
+/// A type that can be written down and that holds any value of `inferred`, which may have
+/// intersections such as `A&B`, or classes such as `<anonymous A>`, anywhere in it.
+pub fn denotable(inferred: &str) -> String {
+    const ANONYMOUS: &str = "<anonymous ";
+    if !inferred.contains('&') && !inferred.contains(ANONYMOUS) {
+        return inferred.to_owned();
+    }
+    let raw = inferred.trim_start_matches(ANONYMOUS).split(['<', '>', '&', '[']).next();
+    raw.unwrap_or_default().to_owned() + &inferred[inferred.trim_end_matches("[]").len()..]
+}

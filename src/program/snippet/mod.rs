@@ -36,7 +36,7 @@ pub struct Hints {
     pub print_value: bool,
     /// That expression has no value: see [`Snippet::blames_void`].
     pub last_is_void: bool,
-    /// The types of [`Snippet::untyped_vars`], as Java source.
+    /// The types of [`Snippet::untyped_vars`], as javac prints them.
     pub var_types: BTreeMap<String, String>,
 }
 

@@ -102,6 +102,14 @@ fn a_var_needs_a_type_only_where_a_local_would_differ() {
 }
 
 #[test]
+fn a_type_that_no_source_can_spell_is_widened() {
+    assert_eq!(locals::denotable("a.Map<K, ? extends V>[]"), "a.Map<K, ? extends V>[]");
+    assert_eq!(locals::denotable("a.List<a.A&a.B<? extends a.A&a.B<?>>>[]"), "a.List[]");
+    assert_eq!(locals::denotable("a.A&a.B<?>"), "a.A");
+    assert_eq!(locals::denotable("<anonymous a.Task<a.B>>"), "a.Task");
+}
+
+#[test]
 fn positions_are_the_scripts_own() {
     let text =
         "f(\"é\"); int x = 1,\n  y = wrong;\nvoid f(String s) {\n  missing();\n}\nimport a.B";
