@@ -21,7 +21,7 @@ use crate::sys;
 pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
 
 /// An empty class path would mean the working folder, whose stale classes would then come first.
-pub const NO_CLASS_PATH: &str = "-Djava.class.path=/dev/null/nowhere";
+pub const NO_CLASS_PATH: &str = "-Djava.class.path=/nonexistent";
 
 const LIVE_TIME: Duration = Duration::from_secs(5);
 const LIVE_MEMORY: u64 = 512 << 20;

@@ -16,8 +16,9 @@ pub struct Pty(File);
 const END: u8 = 0x04;
 /// Makes the next byte plain text.
 const LITERAL: u8 = 0x16;
-/// Fewer bytes than any system lets one line of a terminal hold.
-const LINE_PART: usize = 500;
+/// Fewer bytes than one line of a terminal can hold. JDK 17's `Console` takes a read that does not
+/// fill its 1,024 characters for the end of a line.
+const LINE_PART: usize = if cfg!(target_os = "linux") { 3 * 1024 } else { 1000 };
 
 impl Pty {
     /// A new pty, and the end for the program.

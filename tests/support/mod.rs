@@ -2,6 +2,9 @@
 #![allow(dead_code, reason = "each test target uses its own part")]
 #![allow(clippy::expect_used, reason = "a failed set-up is a failed test")]
 
+pub mod kernel;
+pub mod processes;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,13 +20,21 @@ pub struct Jdk {
 
 /// One JDK of each version that the machine has, oldest first.
 pub fn jdks() -> Vec<Jdk> {
-    let mut found: Vec<_> = jlive::jdk::installed()
-        .map(|jdk| Jdk { home: jdk.home, version: jdk.feature })
-        .collect();
+    let mut found: Vec<_> =
+        jlive::jdk::installed().map(|jdk| Jdk { home: jdk.home, version: jdk.feature }).collect();
     found.sort_by_key(|jdk| jdk.version);
     found.dedup_by_key(|jdk| jdk.version);
     assert!(!found.is_empty(), "the tests need a JDK; scripts/test installs one");
     found
+}
+
+/// A class `Main` whose `main` has `body`, which starts on line 3.
+pub fn program(body: &str) -> String {
+    let imports = "import java.io.*; import java.net.*; import java.nio.file.*; import java.util.*; \
+                   import java.nio.file.attribute.*; import java.util.concurrent.*;";
+    format!(
+        "{imports}\npublic class Main {{ public static void main(String[] args) throws Throwable {{\n{body}\n}} }}\n"
+    )
 }
 
 /// A scratch working folder with a home, config and state of its own. All share one cache.
@@ -84,6 +95,19 @@ impl Sandbox {
 
     pub fn jlive(&self) -> Command {
         self.command(JLIVE)
+    }
+
+    /// Compiles `sources` into the jar `name`, with `resources` beside the classes.
+    pub fn jar(&self, name: &str, sources: &[(&str, &str)], resources: &[(&str, &str)]) -> PathBuf {
+        let build = tempfile::tempdir_in(self.home()).expect("a scratch folder");
+        let (classes, jar) = (build.path().join("classes"), self.write(name, ""));
+        let sources = sources.iter().map(|(file, text)| self.write(build.path().join(file), text));
+        let compiled = self.tool("javac").arg("-d").arg(&classes).args(sources).status();
+        assert!(compiled.expect("javac").success());
+        resources.iter().for_each(|(file, text)| drop(self.write(classes.join(file), text)));
+        let packed = self.tool("jar").arg("cf").arg(&jar).arg("-C").arg(&classes).arg(".").status();
+        assert!(packed.expect("jar").success());
+        jar
     }
 
     /// One of the JDK's own tools, such as `javac`.

@@ -101,7 +101,8 @@ impl Terminal {
 
     /// Presses the left button at one cell and releases it at another. Cells count from 0.
     pub fn drag(&mut self, from: (u16, u16), to: (u16, u16)) -> &mut Self {
-        let report = |button, (x, y): (u16, u16), end| format!("\x1b[<{button};{};{}{end}", x + 1, y + 1);
+        let report =
+            |button, (x, y): (u16, u16), end| format!("\x1b[<{button};{};{}{end}", x + 1, y + 1);
         let motion = if from == to { String::new() } else { report(32, to, 'M') };
         self.send([report(0, from, 'M'), motion, report(0, to, 'm')].concat())
     }
@@ -241,7 +242,8 @@ impl Link {
     /// `None` if nothing arrived in time.
     #[allow(unsafe_code, reason = "portable-pty gives only a raw descriptor to wait on")]
     fn read(&mut self, bytes: &mut [u8], timeout: Duration) -> Option<usize> {
-        let mut poll = libc::pollfd { fd: self.master.as_raw_fd()?, events: libc::POLLIN, revents: 0 };
+        let mut poll =
+            libc::pollfd { fd: self.master.as_raw_fd()?, events: libc::POLLIN, revents: 0 };
         // SAFETY: `poll` is one valid entry, and its descriptor is open while `master` lives.
         let ready = unsafe { libc::poll(&mut poll, 1, timeout.as_millis() as i32) };
         (ready > 0).then(|| self.reader.read(bytes).unwrap_or(0))

@@ -109,6 +109,8 @@ fn prepare(
     java::define_support(env, boot, |name| name.ends_with(".Loader"))?;
     classes::bind(env)?;
     dice::load(env)?;
+    // Its thread starts on first use in some JDKs, and would be taken for one that a run left.
+    env.class("jdk/internal/ref/CleanerFactory")?;
     let thread = launch::current_thread(env)?;
     let counter = ThreadIds::find(env, boot.feature)?;
     let ids = Ids {

@@ -1,0 +1,13 @@
+//! The headless commands, through the real binary.
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a failed step is a failed test")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod finding;
+mod json;
+mod libraries;
+mod running;
+mod setup;
+mod shell;
+mod text;

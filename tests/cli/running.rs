@@ -1,0 +1,150 @@
+//! `jlive run` stands in for `java FILE`.
+
+use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+
+use rustix::process::Signal;
+
+use crate::shell::{feed, jlive, on_each_jdk, prints, sandbox};
+use crate::support::processes::{children, is_running, signal, wait_until};
+use crate::support::program;
+
+#[test]
+fn output_status_and_traces_are_javas() {
+    on_each_jdk(|sandbox, _| {
+        sandbox.write(
+            "Main.java",
+            program(
+                r#"Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+                System.out.println(List.of(args) + new Scanner(System.in).nextLine() + Thread.currentThread().getName());
+                try { Object o = new Main(); String s = (String) o; } catch (Exception e) { e.printStackTrace(); }
+                if (args.length == 0) System.exit(300);
+                int[] none = null; Runnable late = () -> none[0]++; late.run();"#,
+            ),
+        );
+        assert_eq!(
+            feed(sandbox.tool("javac").args(["-g", "-d", "classes", "Main.java"]), "").status,
+            0
+        );
+        for arguments in [&[][..], &["-cp", "two words", "--live"]] {
+            let java = feed(
+                sandbox.tool("java").args(["-cp", "classes", "Main"]).args(arguments),
+                "line\n",
+            );
+            for run in [&["run"][..], &["run", "--live"]] {
+                assert_eq!(
+                    feed(sandbox.jlive().args(run).arg("Main.java").args(arguments), "line\n"),
+                    java
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn options_reach_the_program() {
+    on_each_jdk(|sandbox, _| {
+        sandbox.write("data/name.txt", "Ada");
+        sandbox.write("in.txt", "1\n2\n");
+        let body = r#"boolean on = false; assert on = true; var in = new BufferedReader(new InputStreamReader(System.in));
+            while (in.ready()) System.out.print(in.readLine());
+            System.out.print(on + System.getProperty("k") + Files.readString(Path.of("name.txt")));"#;
+        sandbox.write("Main.java", program(body));
+        assert_eq!(
+            prints(sandbox, &["-ea", "-Dk=a b", "--cwd", "data", "--input", "in.txt", "Main.java"]),
+            "12truea bAda"
+        );
+        let folder = sandbox.folder().display().to_string();
+        jlive(sandbox, &["run", "Main.java"])
+            .fails(1, &format!("name.txt was not found in the working folder {folder}"));
+    });
+}
+
+#[test]
+fn a_stack_overflow_names_the_option_that_cures_it() {
+    on_each_jdk(|sandbox, _| {
+        let deep = "int down(int n) { return n == 0 ? 0 : 1 + down(n - 1); } down(1_000_000)";
+        jlive(sandbox, &["run", "-e", deep]).fails(1, "-Xss256m");
+        assert_eq!(prints(sandbox, &["-Xss256m", "-e", deep]), "1000000\n");
+    });
+}
+
+#[test]
+fn each_ending_has_its_status() {
+    let sandbox = sandbox();
+    let run = |options: &[&str], code: &str| {
+        jlive(&sandbox, &[&["run"], options, &["-e", code]].concat())
+    };
+    run(&[], "int x = ;")
+        .fails(1, "snippet.jsh:1:9: error: illegal start of expression\nint x = ;\n        ^\n");
+    run(&["--timeout", "0.5"], "while (true) {}").fails(124, "still running after 0.5 s");
+    run(&["--live", "--timeout", "0.5"], "\nwhile (true) {}")
+        .fails(124, "snippet.jsh:2: still running");
+    run(&["--live"], "\nnew PrintWriter(\"out.txt\");").fails(125, "line 2 would write out.txt");
+    run(&["--max-memory", "16M"], "var all = new long[9_000_000];").fails(1, "OutOfMemoryError");
+    run(&["--cwd", "nowhere"], "1").fails(2, "nowhere does not exist");
+    run(&["--input", "nothing"], "1").fails(2, "cannot read the input nothing");
+    run(&["--live", "--max-memory", "1k"], "1").fails(2, "heap");
+    jlive(&sandbox, &["run", "Absent.java"]).fails(2, "cannot read Absent.java: No such file");
+    jlive(&sandbox, &["run"]).fails(2, "Usage");
+    assert!(!sandbox.path("out.txt").exists());
+    assert_eq!(run(&[], "new PrintWriter(\"out.txt\");").status, 0);
+    assert!(sandbox.path("out.txt").exists());
+}
+
+#[test]
+fn code_comes_from_an_option_a_snippet_or_a_pipe() {
+    on_each_jdk(|sandbox, _| {
+        assert_eq!(prints(sandbox, &["-e", "-IntStream.range(0, 4).sum()"]), "-6\n");
+        assert_eq!(prints(sandbox, &["-e", "System.out.print(args[0])", "word"]), "word");
+        sandbox.write(
+            "a.jsh",
+            "var names = new ArrayList<String>()\nvoid fail() {\n  names.get(0);\n}\nfail()\n",
+        );
+        let failed = jlive(sandbox, &["run", "a.jsh"]);
+        failed.fails(1, ".fail(a.jsh:3)\n");
+        failed.fails(1, ".main(a.jsh:5)\n");
+        assert_eq!(
+            feed(sandbox.jlive().args(["run", "-", "x"]), &program("System.out.print(args[0]);"))
+                .out,
+            "x"
+        );
+    });
+}
+
+#[test]
+fn signals_reach_the_program_and_no_worker_outlives_jlive() {
+    let sandbox = sandbox();
+    let code = r#"Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.print("hook")));
+        System.out.println("up"); Thread.sleep(999999);"#;
+    for (run, sent, status, rest) in [
+        (&["run"][..], Signal::TERM, Some(143), "hook"),
+        (&["run"], Signal::KILL, None, ""),
+        (&["run", "--live"], Signal::INT, Some(130), ""),
+        (&["run", "--live"], Signal::KILL, None, ""),
+    ] {
+        let mut child =
+            sandbox.jlive().args(run).args(["-e", code]).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut out, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+        out.read_line(&mut text).unwrap();
+        let workers = children(child.id());
+        assert_eq!(workers.len(), 2);
+        signal(child.id(), sent);
+        out.read_to_string(&mut text).unwrap();
+        let ended = child.wait().unwrap();
+        assert_eq!((ended.code(), text), (status, format!("up\n{rest}")), "{:?}", ended.signal());
+        wait_until("the workers have gone", || !workers.iter().any(|&pid| is_running(pid)));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_live_run_quietly() {
+    let sandbox = sandbox();
+    let flood = ["run", "--live", "--timeout", "999", "-e", "while (true) System.out.println(1);"];
+    let mut child =
+        sandbox.jlive().args(flood).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!((ended.status.code(), ended.stderr), (Some(141), Vec::new()));
+}

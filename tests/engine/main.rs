@@ -1,0 +1,13 @@
+//! One warm engine, with real workers, driven as the IDE drives it.
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a failed step is a failed test")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod compiling;
+mod full_runs;
+mod guard;
+mod input;
+mod isolation;
+mod misbehaving;
+mod session;
