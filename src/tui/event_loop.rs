@@ -48,17 +48,17 @@ impl EventLoop {
             }
             let exit = self.take_terminal_events(&mut redraw);
             self.take_disk_events(&mut redraw);
+            let now = Instant::now();
+            if self.app.deadline().is_some_and(|deadline| deadline <= now) {
+                self.app.tick(now);
+                redraw = Redraw::Now;
+            }
             // Before any return, so that the last keys reach the draft.
             self.app.flush();
             if let Some(exit) = exit?.or(self.apply_effects()?) {
                 return Ok(exit);
             }
 
-            let now = Instant::now();
-            if self.app.deadline().is_some_and(|deadline| deadline <= now) {
-                self.app.tick(now);
-                redraw = Redraw::Now;
-            }
             if redraw == Redraw::Paced && next_paced <= now {
                 (redraw, next_paced) = (Redraw::Now, now + PACE);
             }

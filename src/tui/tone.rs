@@ -1,6 +1,6 @@
 //! What kind of news a piece of text is.
 
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 
 use crate::editor::Palette;
 
@@ -35,6 +35,11 @@ impl Tone {
             Self::Warning => palette.warning,
             Self::Error => palette.error,
         }
+    }
+
+    /// The style of jlive's words beside the user's or the program's.
+    pub fn aside(self, palette: &Palette) -> Style {
+        self.style(palette).remove_modifier(Modifier::BOLD).add_modifier(Modifier::ITALIC)
     }
 
     /// Says the same as the colour, for those who do not see it.

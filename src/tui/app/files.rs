@@ -13,6 +13,11 @@ use crate::tui::tone::Tone;
 
 impl App {
     pub fn on_disk_event(&mut self, event: DiskEvent, now: Instant) {
+        use DiskEvent::{AlreadyOpen, Failed, Files, Folder, Opened, Themes};
+        let was_awaited = matches!(
+            event,
+            Opened(..) | AlreadyOpen(..) | Failed(_) | Folder(_) | Files(..) | Themes(_)
+        );
         match event {
             DiskEvent::Opened(opened, at) => self.add_document(*opened, at),
             DiskEvent::AlreadyOpen(id, at) => {
@@ -35,6 +40,9 @@ impl App {
             DiskEvent::Warning(text) => self.say(Tone::Warning, text),
         }
         self.notice_edits(false, now);
+        if was_awaited {
+            self.release_typeahead(now);
+        }
     }
 
     /// Acts on every buffer whose text has changed, and says whether any has.
@@ -72,7 +80,7 @@ impl App {
     pub(super) fn go_to(&mut self, file: PathBuf, at: Position) {
         match self.documents.iter().position(|document| document.path() == file) {
             Some(index) => self.show(index, Some(at)),
-            None => self.disk.send(Job::Open(file, Some(at))),
+            None => self.await_disk(Job::Open(file, Some(at))),
         }
     }
 
@@ -105,7 +113,7 @@ impl App {
                 &draft.text,
             )
             .choice('Y', "Restore", restore.clone())
-            .choice('N', "Discard it", Reply::DropDraft(opened.id));
+            .choice('N', "Discard it", Reply::DropDraft(opened.id, draft.text));
             dialog.dismissal = restore;
             self.popups.push(Popup::Dialog(dialog));
         }

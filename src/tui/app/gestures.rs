@@ -14,7 +14,7 @@ use crate::tui::text_area::TextArea;
 use crate::tui::tone::Tone;
 
 impl App {
-    pub fn on_gesture(&mut self, gesture: Gesture, now: Instant) {
+    pub(super) fn take_gesture(&mut self, gesture: Gesture, now: Instant) {
         if gesture == Gesture::Unknown || std::mem::take(&mut self.shows_plain_text) {
             return;
         }
@@ -75,13 +75,7 @@ impl App {
 
     pub(super) fn perform(&mut self, action: Action) {
         match action {
-            Action::Edit(Edit::Type(_)) => {
-                let back = self.keymap.mention(Action::Back);
-                self.say(
-                    Tone::Accent,
-                    format!("Nothing is reading input. {back} goes back to the editor"),
-                );
-            }
+            Action::Edit(Edit::Type(_)) => self.refuse_typing(),
             Action::Edit(Edit::Undo | Edit::Redo) => {
                 self.focus_on(Pane::Editor);
                 self.document_mut().text.perform(action);
@@ -144,7 +138,7 @@ impl App {
             Action::Zoom => self.layout.is_zoomed = !self.layout.is_zoomed,
             Action::Grow => self.layout.grow(self.focus, 1),
             Action::Shrink => self.layout.grow(self.focus, -1),
-            Action::ChooseTheme => self.disk.send(Job::ListThemes(self.depth)),
+            Action::ChooseTheme => self.await_disk(Job::ListThemes(self.depth)),
             Action::PlainText => self.show_plain_text(),
         }
     }
@@ -199,7 +193,14 @@ impl App {
             self.paste_input(text);
         } else if let Some(area) = self.focused_text() {
             area.paste(text);
+        } else if self.popups.is_empty() {
+            self.refuse_typing();
         }
+    }
+
+    fn refuse_typing(&mut self) {
+        let back = self.keymap.mention(Action::Back);
+        self.say(Tone::Accent, format!("Nothing is reading input. {back} goes back to the editor"));
     }
 
     fn paste_clipboard(&mut self) {

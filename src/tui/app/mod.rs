@@ -12,6 +12,7 @@ mod requests;
 mod run_events;
 mod saving;
 mod status;
+mod typeahead;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -70,6 +71,7 @@ pub struct App {
     clipboard: Clipboard,
     pointer: mouse::Pointer,
     last_gesture: Instant,
+    typeahead: Option<typeahead::Typeahead>,
     saves_under_way: usize,
     /// What the user has asked for, once the disk thread has done its part.
     leaving: Option<Leave>,
@@ -146,6 +148,7 @@ impl App {
             clipboard: Clipboard::default(),
             pointer: mouse::Pointer::default(),
             last_gesture: Instant::now(),
+            typeahead: None,
             saves_under_way: 0,
             leaving: None,
         }
@@ -169,7 +172,8 @@ impl App {
 
     /// When [`Self::tick`] is next needed. An idle IDE has no deadline.
     pub fn deadline(&self) -> Option<Instant> {
-        [self.output.deadline(), self.problems.deadline(), self.conflict_due()]
+        let typeahead = self.typeahead.as_ref().map(|typeahead| typeahead.until);
+        [self.output.deadline(), self.problems.deadline(), self.conflict_due(), typeahead]
             .into_iter()
             .flatten()
             .min()
@@ -178,6 +182,9 @@ impl App {
     pub fn tick(&mut self, now: Instant) {
         self.output.tick(now);
         self.problems.tick(now);
+        if self.typeahead.as_ref().is_some_and(|typeahead| typeahead.until <= now) {
+            self.release_typeahead(now);
+        }
         if self.conflict_due().is_some_and(|due| due <= now) {
             self.ask_about_conflict();
         }

@@ -52,7 +52,7 @@ impl App {
                 self.dispatch(action);
             }
             Reply::Text(purpose, text) => self.take_text(purpose, &text),
-            Reply::Open(path) => self.disk.send(Job::Open(path, None)),
+            Reply::Open(path) => self.await_disk(Job::Open(path, None)),
             Reply::ShowTheme(theme) => self.theme = *theme,
             Reply::KeepTheme(theme) => {
                 self.disk.send(Job::SaveTheme(theme.name.clone()));
@@ -67,7 +67,7 @@ impl App {
                     self.activate(index);
                 }
             }
-            Reply::DropDraft(id) => self.disk.send(Job::Draft(id, None)),
+            Reply::DropDraft(id, text) => self.drop_draft(id, &text),
             Reply::TakeTheirs(id, theirs) => self.take_theirs(id, theirs),
             Reply::KeepMine(id, theirs) => self.keep_mine(id, theirs),
             Reply::Overwrite(id, theirs) => self.save(id, Destination::Over(theirs)),
@@ -90,7 +90,7 @@ impl App {
                 let path = typed_path(beside.unwrap_or(&self.listed_folder), text.trim());
                 let path =
                     if path.extension().is_none() { path.with_extension("java") } else { path };
-                self.disk.send(Job::Open(path, None));
+                self.await_disk(Job::Open(path, None));
             }
             Purpose::SaveAs => match self.documents.iter().position(|other| other.path() == path) {
                 Some(index) if index == self.active => self.save_active(),

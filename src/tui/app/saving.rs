@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{App, Effect};
-use crate::editor::{DiskFile, FileError};
+use crate::editor::{DiskFile, Edit, FileError};
 use crate::tui::action::Action;
 use crate::tui::disk::{Destination, DocumentId, Job};
 use crate::tui::document::{Document, file_name};
@@ -130,6 +130,18 @@ impl App {
         }
     }
 
+    /// The draft passes through the undo history, as a user who types blind may have declined it.
+    pub(super) fn drop_draft(&mut self, id: DocumentId, draft: &str) {
+        let Some(index) = self.index_of(id) else { return };
+        let document = &mut self.documents[index];
+        let text = document.text.buffer.text();
+        document.text.buffer.set_text(draft);
+        document.text.buffer.set_text(&text);
+        document.needs_draft = true;
+        let undo = self.keymap.mention(Action::Edit(Edit::Undo));
+        self.say(Tone::Plain, format!("Discarded the unsaved text. {undo} brings it back"));
+    }
+
     pub(super) fn conflict_due(&self) -> Option<Instant> {
         let has_conflict = self.documents.iter().any(|document| document.conflict.is_some());
         (has_conflict && self.popups.is_empty()).then(|| self.last_gesture + PAUSE_BEFORE_ASKING)
@@ -205,7 +217,7 @@ impl App {
             && !only.is_scratch
         {
             // The scratch program takes its place, and then it is closed.
-            return self.disk.send(Job::OpenScratch);
+            return self.await_disk(Job::OpenScratch);
         }
         self.leaving = None;
         if let Some(index) = self.index_of(id).filter(|_| self.documents.len() > 1) {

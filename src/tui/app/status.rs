@@ -54,6 +54,7 @@ impl App {
         }
         let flags = [
             (is_full, "full run"),
+            (self.program().is_some_and(|program| program.settings.input.is_some()), "input kept"),
             (!is_full && self.runs.is_paused, "paused"),
             (self.output.is_dimmed() && self.runs.run.is_some() || is_full && is_edited, "older"),
         ];

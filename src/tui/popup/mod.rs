@@ -51,7 +51,7 @@ pub enum Reply {
     SaveAnd(Leave),
     DiscardAnd(Leave),
     Restore(DocumentId, String),
-    DropDraft(DocumentId),
+    DropDraft(DocumentId, String),
     TakeTheirs(DocumentId, DiskFile),
     KeepMine(DocumentId, DiskFile),
     Overwrite(DocumentId, DiskFile),
@@ -144,14 +144,16 @@ impl Popup {
     /// Where it goes on `screen`, with its border.
     pub fn area(&self, screen: Rect) -> Rect {
         let (width, rows) = match self {
-            Self::Picker(picker) => (76, picker.rows_wanted()),
+            Self::Picker(picker) => (68, picker.rows_wanted()),
             Self::Dialog(dialog) => (dialog.columns_wanted() + 4, dialog.rows_wanted()),
             Self::Prompt(prompt) => (64, if prompt.purpose == Purpose::Answers { 12 } else { 2 }),
         };
-        let clamp = |wanted: usize, most: u16| wanted.min(most.into()) as u16;
+
         // The bottom lines stay in view: they name the popup's keys.
         let room = if screen.height > 8 { screen.height - 2 } else { screen.height };
-        let (width, height) = (clamp(width, screen.width), clamp(rows + 2, room));
+        // Slivers of the panes on either side would only be clutter.
+        let width = if width + 12 > screen.width.into() { screen.width } else { width as u16 };
+        let height = (rows + 2).min(room.into()) as u16;
         Rect::new((screen.width - width) / 2, (room - height) / 3, width, height)
     }
 

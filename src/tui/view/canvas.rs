@@ -95,7 +95,8 @@ impl Canvas<'_> {
     pub fn rule(&mut self, row: Rect, has_focus: bool) -> Rect {
         let (symbol, style) =
             if has_focus { ("━", self.ui.accent) } else { ("─", self.ui.border) };
-        self.repeat(row, symbol, style);
+        // A title on it would take on the line's attributes.
+        self.repeat(row, symbol, Style { fg: style.fg, ..Style::new() });
         split_columns(split_columns(row, row.width.saturating_sub(1)).0, 1).1
     }
 

@@ -84,7 +84,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
             if super::is_in_any(&found, glyph.byte) { style.patch(ui.found) } else { style }
         });
         if let Some(problem) = worst.filter(|_| rest.width >= MIN_REMARK) {
-            let style = problem.tone.style(ui).add_modifier(Modifier::ITALIC);
+            let style = problem.tone.aside(ui);
             canvas.write_cut(&mut rest, &format!(" ◂ {}", problem.headline), style);
         }
     }

@@ -93,9 +93,9 @@ fn own_style(canvas: &Canvas, entry: &Entry, byte: usize) -> Style {
     let (ui, pen) = (canvas.ui, entry.line.pen(byte));
     let base = match (entry.tone, pen.stream) {
         _ if entry.is_older => return ui.dim,
-        (Some(tone), _) => tone.style(ui).add_modifier(Modifier::ITALIC),
+        (Some(tone), _) => tone.aside(ui),
         (None, Stream::Stdout) => Style::new(),
-        (None, Stream::Stderr) => ui.error,
+        (None, Stream::Stderr) => ui.error.remove_modifier(Modifier::BOLD),
         (None, Stream::Stdin) => ui.accent.add_modifier(Modifier::BOLD),
     };
     let fit = |colour| Some(canvas.depth.fit(colour)).filter(|colour| *colour != Color::Reset);
