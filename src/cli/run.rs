@@ -43,7 +43,7 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
         let input = running.input.clone();
         let streams =
             if arguments.json { Streams::Capture { input } } else { Streams::Inherit { input } };
-        Then::Full(FullRun { invocation, streams, replay: false })
+        Then::Full(FullRun { invocation, streams, replay: false, remember: false })
     };
     let mut settings = running.settings(config)?;
     settings.compile.print_value = arguments.eval.is_some();

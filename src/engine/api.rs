@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::program::{
-    CompileOptions, Diagnostic, Entry, JvmOptions, Limits, LineMap, Outcome, Snapshot, Stream,
+    CompileOptions, Diagnostic, Entry, JvmOptions, Limits, LineMap, Outcome, Snapshot, Stream, Swap,
 };
 
 /// What stays fixed for the life of an engine.
@@ -38,8 +38,11 @@ pub enum Then {
     Nothing,
     /// Supersede the live run, unless it has the same behaviour and the same `LiveRun`.
     Live(LiveRun),
-    /// Supersede both the live and the full run. A later request never overwrites this one.
+    /// Supersede both the live and the full run. A later request never overwrites this one. A full
+    /// run is given a moment for its shutdown hooks, and the processes that it started end with it.
     Full(FullRun),
+    /// Change the full run's code while it runs, if that can be done: see [`Event::Swap`].
+    Swap,
 }
 
 /// How a program is started.
@@ -65,6 +68,8 @@ pub struct FullRun {
     pub streams: Streams,
     /// Give the program the live runs' answers before asking the user.
     pub replay: bool,
+    /// Add what the user types to those answers.
+    pub remember: bool,
 }
 
 /// Where a full run's standard streams go.
@@ -152,6 +157,20 @@ pub enum Event {
         revision: u64,
         lines: LineMap,
     },
+    /// The answer to a [`Then::Swap`] whose sources compiled.
+    Swap {
+        revision: u64,
+        result: Swap,
+    },
+    /// Code from the last swap has run for the first time.
+    Called {
+        run: RunId,
+    },
+    /// An interactive engine's full run is about to write, create, rename or delete this file.
+    Wrote {
+        run: RunId,
+        file: PathBuf,
+    },
     /// The remembered input of the program that starts in `program` has changed.
     Answers {
         program: PathBuf,
@@ -175,6 +194,10 @@ pub struct Compiled {
     pub entry: Entry,
     /// Every source that was compiled.
     pub sources: Vec<PathBuf>,
+    /// The folders that were searched for sources, classes and jars. Not all of them exist.
+    pub folders: Vec<PathBuf>,
+    /// The program's jars and class folders. The last is its source root.
+    pub class_path: Vec<PathBuf>,
     /// Nothing had changed since the last compile, so javac was not asked.
     pub reused: bool,
     pub elapsed: Duration,

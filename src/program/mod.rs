@@ -8,6 +8,7 @@ mod options;
 mod outcome;
 mod snapshot;
 mod snippet;
+mod swap;
 
 pub use build::{Build, Class, MainMethod};
 pub use diagnostic::{Diagnostic, Severity};
@@ -17,3 +18,4 @@ pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};
 pub use outcome::{Ending, Outcome, Place, Stream};
 pub use snapshot::{Snapshot, Source};
 pub use snippet::{Hints, Snippet};
+pub use swap::Swap;

@@ -76,6 +76,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     pub entry: Entry,
     pub sources: Vec<PathBuf>,
+    /// The folders that were searched.
+    pub folders: Vec<PathBuf>,
     /// It has no classes if there are errors.
     pub build: Arc<Build>,
     /// Equal for builds that differ at most in line numbers, and have the same libraries.
@@ -92,6 +94,7 @@ impl Compilation {
     ) -> Self {
         Self {
             sources: vec![program.clone()],
+            folders: Vec::new(),
             program,
             diagnostics,
             entry: Entry::Broken,

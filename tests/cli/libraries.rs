@@ -48,8 +48,8 @@ fn a_deps_line_is_named_as_the_cause() {
 #[test]
 fn the_release_and_preview_reach_javac_and_the_jvm() {
     on_each_jdk(|sandbox, jdk| {
-        jlive(sandbox, &["run", "--release", "11", "-e", "record R() {}"])
-            .fails(1, "records are not supported");
+        jlive(sandbox, &["run", "--release", "11", "-e", "Object o = 1; o instanceof Integer i"])
+            .fails(1, "is not supported in -source 11");
         jlive(sandbox, &["run", "--release", "8", "-e", "List.of()"])
             .fails(1, "cannot find symbol");
         jlive(sandbox, &["run", "--release", "999", "-e", "1"])

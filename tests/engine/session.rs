@@ -95,7 +95,12 @@ impl Session {
     }
 
     pub fn start_full(&mut self, body: &str, replay: bool) {
-        let full = FullRun { invocation: self.invocation(), streams: Streams::Pty, replay };
+        let full = FullRun {
+            invocation: self.invocation(),
+            streams: Streams::Pty,
+            replay,
+            remember: false,
+        };
         let compiled =
             self.submit(self.snapshot(&[("Main.java", &program(body))]), Then::Full(full));
         self.started(&compiled);

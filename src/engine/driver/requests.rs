@@ -58,13 +58,16 @@ impl Driver {
     }
 
     fn announce(&self, revision: u64, compilation: &Compilation, elapsed: Duration) {
-        let Compilation { program, diagnostics, entry, sources, reused, .. } = compilation.clone();
+        let Compilation { program, diagnostics, entry, sources, folders, build, reused, .. } =
+            compilation.clone();
         self.outbox.send(Event::Compiled(Compiled {
             revision,
             program,
             diagnostics,
             entry,
             sources,
+            folders,
+            class_path: build.class_path.clone(),
             reused,
             elapsed,
         }));
@@ -75,7 +78,7 @@ impl Driver {
             self.present.as_ref().is_some_and(|present| present.kind == RunKind::Full);
         let invocation = match &request.then {
             _ if compilation.build.main.is_none() => return,
-            Then::Nothing => return,
+            Then::Nothing | Then::Swap => return,
             Then::Live(how)
                 if in_full_run || self.keeps_last_run(request.revision, how, &compilation) =>
             {

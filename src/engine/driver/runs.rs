@@ -39,7 +39,7 @@ impl Driver {
         let id = RunId(self.runs);
         let run = |arguments, dice, piped| Run { build: build.clone(), arguments, dice, piped };
         let (kind, feed, news) = match then {
-            Then::Nothing => return,
+            Then::Nothing | Then::Swap => return,
             Then::Live(how) => {
                 let run = run(how.invocation.arguments.clone(), how.dice, !how.remember_input);
                 let news = self.live.start(&self.launcher, self.launcher.live(folder.clone()), run);

@@ -206,6 +206,7 @@ impl App {
             invocation: self.invocation(),
             streams: Streams::Pty,
             replay,
+            remember: false,
         }));
         self.runs.full = Full::Asked { revision: self.runs.last_revision(), typed: Vec::new() };
         self.output.clear_input();

@@ -21,6 +21,7 @@ impl App {
         match event {
             Event::Progress(text) => self.runs.verdict = Tone::Quiet.note(text),
             Event::Ready { java_version } => self.runs.java_version = Some(java_version),
+            Event::Swap { .. } | Event::Called { .. } | Event::Wrote { .. } => return Redraw::No,
             Event::Failed(why) => self.on_failure(why),
             Event::Compiled(compiled) => return self.on_compiled(compiled),
             Event::Started { run, revision, kind } => {

@@ -57,8 +57,10 @@ impl Compiler {
             return Ok(Compilation { reused: true, ..compilation.clone() });
         }
         self.take_seen();
-        let compilation = self.compile_anew(env, snapshot)?;
-        self.last = Some((snapshot.clone(), self.take_seen(), compilation.clone()));
+        let mut compilation = self.compile_anew(env, snapshot)?;
+        let seen = self.take_seen();
+        compilation.folders = seen.folders();
+        self.last = Some((snapshot.clone(), seen, compilation.clone()));
         Ok(compilation)
     }
 

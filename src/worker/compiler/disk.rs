@@ -82,6 +82,10 @@ impl Disk {
 }
 
 impl Seen {
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.folders.keys().cloned().collect()
+    }
+
     pub fn is_unchanged(&self) -> bool {
         self.folders.iter().all(|(folder, names)| listing(folder) == *names)
             && self.files.iter().all(|(path, known)| stamp(path) == *known)
