@@ -152,6 +152,7 @@ fn end(outcome: Outcome, we_stopped_it: bool) -> End {
             End::Status(outcome.ending.exit_status().into())
         }
         Ending::Held => End::Held(outcome.message),
+        Ending::Timeout => End::CutShort,
         Ending::Stopped(_) if we_stopped_it => End::CutShort,
         other => End::Fault(format!("{other:?}: {}", outcome.message)),
     }
