@@ -19,6 +19,8 @@ pub struct Document {
     /// The file that its program starts in.
     pub program: PathBuf,
     pub is_scratch: bool,
+    /// It is Java rather than, say, a program's data.
+    pub is_source: bool,
     /// The user has edited or run this text, so it may run where the kernel cannot guard it.
     pub is_trusted: bool,
     /// The buffer's revision when its changes were last acted on.
@@ -31,7 +33,7 @@ impl Document {
     pub fn new(opened: &Opened, indentation: Indentation) -> Self {
         let Opened { id, file, is_scratch, .. } = opened;
         let mut text = TextArea::code(&file.text(), indentation);
-        if !file.exists() && is_source(file.path()) {
+        if !file.exists() && is_source(file) {
             let (source, cursor) = starter(file.path());
             text = TextArea::code(&source, indentation);
             text.jump(cursor);
@@ -46,6 +48,7 @@ impl Document {
             save_failed: false,
             program: file.path().to_owned(),
             is_scratch: *is_scratch,
+            is_source: is_source(file),
             is_trusted: false,
             needs_draft: false,
         }
@@ -68,14 +71,22 @@ impl Document {
         self.text.buffer.is_modified()
     }
 
-    pub fn is_source(&self) -> bool {
-        is_source(self.path())
+    /// Takes the name of a file that the text has been saved to.
+    pub fn rename(&mut self) {
+        (self.is_scratch, self.is_source) = (false, is_source(&self.file));
+        self.program = self.path().to_owned();
     }
 }
 
-/// Whether a file is Java rather than, say, a program's data. Scripts have no extension.
-pub fn is_source(path: &Path) -> bool {
-    path.extension().is_none_or(|end| ["java", "jsh"].iter().any(|e| end.eq_ignore_ascii_case(e)))
+/// A script has no extension, and a source that came by mail may end in `.txt`.
+fn is_source(file: &DiskFile) -> bool {
+    let extension = file.path().extension().map(|end| end.to_string_lossy().to_lowercase());
+    match extension.as_deref() {
+        Some("java" | "jsh") => true,
+        None if !file.exists() => true,
+        None | Some("txt") => file.text().contains("void main"),
+        Some(_) => false,
+    }
 }
 
 pub fn file_name(path: &Path) -> String {

@@ -91,3 +91,13 @@ fn a_file_that_is_no_source_is_refused_by_name() {
         .escape()
         .quit();
 }
+
+#[test]
+fn a_home_that_cannot_be_written_still_gives_an_editor() {
+    let sandbox = sandbox();
+    let home = sandbox.write("a file, not a folder", "");
+    let mut ide = start(sandbox.jlive().env("HOME", home));
+    ide.wait_for("public class Main").send("// mine").wait_for("Cannot keep a draft").save();
+    ide.send("\x1bw").wait_for("no scratch program").escape().quit();
+    assert!(read(&sandbox, "Main.java").contains("// mine"));
+}

@@ -223,3 +223,39 @@ fn without_a_jdk_the_editor_works_and_says_why_nothing_runs() {
     ide.expect_in_output("nowhere").expect_status("cannot run").send("// typed").save();
     assert!(read(&sandbox, "New.java").contains("// typed"));
 }
+
+#[test]
+fn without_the_kernels_guard_a_file_waits_for_an_edit_or_ctrl_r() {
+    support::kernel::without_kernel_guard(|| {
+        on_each_jdk(|sandbox| {
+            let opened = || {
+                let mut ide = open_program(sandbox, "System.out.println(6 * 7);");
+                ide.expect_in_output("Not run: this kernel cannot guard a live run");
+                ide
+            };
+            opened().ctrl('r').expect_output("42");
+            let mut ide = opened();
+            ide.send(" ").expect_output("42").save();
+            sandbox.write("Main.java", program("System.out.println(1);"));
+            ide.wait_for("Output · older").send(LEFT).expect_status("cannot guard");
+            assert_eq!(ide.output(), "42");
+        });
+    });
+}
+
+#[test]
+fn a_data_file_is_not_compiled_and_saving_it_reruns_the_program() {
+    on_each_jdk(|sandbox| {
+        sandbox.write("numbers", "1");
+        let body = "System.out.println(new Scanner(new java.io.File(\"numbers\")).nextInt());";
+        let mut ide = open_program(sandbox, body);
+        ide.expect_output("1")
+            .ctrl('o')
+            .enter("numbers")
+            .wait_for("[numbers]")
+            .send("2")
+            .save()
+            .expect_output("21");
+        assert_eq!(ide.problems(), "");
+    });
+}

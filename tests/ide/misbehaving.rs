@@ -1,7 +1,8 @@
 //! Programs that misbehave end clearly, the next key works, and no worker is left.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
+use crate::support::processes::{self, children, is_running};
 use crate::*;
 
 /// Runs `body`, waits for `status`, and checks that an edit then gives only its own output.
@@ -103,7 +104,7 @@ fn workers_that_are_killed_are_replaced() {
             open_program(sandbox, "System.out.println(\"asleep\");\nThread.sleep(999999);");
         ide.expect_output("asleep");
         for worker in workers(&ide) {
-            kill_process(Pid::from_raw(worker as i32).unwrap(), Signal::KILL).unwrap();
+            processes::signal(worker, Signal::KILL);
         }
         expect_working(ide.expect_status("crashed"));
     });
@@ -123,24 +124,13 @@ fn no_worker_outlives_jlive() {
                 Some(signal) => drop(ide.signal(signal).wait_for_exit()),
                 None => ide.quit(),
             }
-            ide.wait_until("the workers to end", |_| {
-                workers.iter().all(|pid| parent_of(*pid).is_none())
-            });
+            ide.wait_until("the workers to end", |_| !workers.iter().copied().any(is_running));
         }
     });
 }
 
 fn workers(ide: &Terminal) -> Vec<u32> {
-    let entries = fs::read_dir("/proc").unwrap().flatten();
-    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let workers: Vec<_> = pids.filter(|pid| parent_of(*pid) == Some(ide.pid())).collect();
+    let workers = children(ide.pid());
     assert!(workers.len() >= 2, "a compiler and a runner, at least");
     workers
-}
-
-/// `None` for a process that has ended.
-fn parent_of(pid: u32) -> Option<u32> {
-    let status = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let mut fields = status.rsplit_once(") ")?.1.split(' ');
-    fields.next().filter(|state| *state != "Z").and(fields.next()?.parse().ok())
 }

@@ -53,7 +53,7 @@ impl App {
             let since = std::mem::replace(&mut document.noticed, buffer.revision());
             if since != buffer.revision() {
                 (edited, document.needs_draft, document.is_trusted) = (true, true, by_user);
-                if document.is_source() {
+                if document.is_source {
                     self.problems.edited(document.path(), |at| buffer.follow(at, since));
                     affects_program = true;
                 }
@@ -94,7 +94,7 @@ impl App {
         self.focus_on(Pane::Editor);
         let document = &self.documents[index];
         self.disk.send(Job::Check(document.id));
-        if document.is_source() {
+        if document.is_source {
             self.look_at(document.id);
         }
     }

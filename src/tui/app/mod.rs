@@ -213,6 +213,6 @@ impl App {
             .text
             .fit(Size::new(body.width.saturating_sub(document.gutter_width()), body.height));
         let visible = document.text.top..document.text.top + u32::from(body.height);
-        !document.is_source() || document.highlighter.update(&document.text.buffer, visible)
+        !document.is_source || document.highlighter.update(&document.text.buffer, visible)
     }
 }

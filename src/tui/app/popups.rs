@@ -1,6 +1,7 @@
 //! Opens popups, and acts on their replies.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::App;
 use crate::editor::{Edit, Motion, Theme};
@@ -43,6 +44,9 @@ impl App {
     fn close_popup(&mut self, reply: Option<Reply>) {
         let Some(reply) = reply else { return };
         self.popups.pop();
+        // Text that comes back from the disk is not the user's edit.
+        let reverts =
+            matches!(reply, Reply::DropDraft(..) | Reply::TakeTheirs(..) | Reply::DiscardAnd(_));
         match reply {
             Reply::Nothing => {}
             Reply::Perform(action) => {
@@ -71,6 +75,9 @@ impl App {
             Reply::TakeTheirs(id, theirs) => self.take_theirs(id, theirs),
             Reply::KeepMine(id, theirs) => self.keep_mine(id, theirs),
             Reply::Overwrite(id, theirs) => self.save(id, Destination::Over(theirs)),
+        }
+        if reverts {
+            self.notice_edits(false, Instant::now());
         }
     }
 

@@ -143,7 +143,7 @@ impl Runs {
 
 impl App {
     pub(super) fn subject(&self) -> Option<&Document> {
-        self.documents.get(self.index_of(self.runs.subject?)?)
+        self.documents.get(self.index_of(self.runs.subject?)?).filter(|document| document.is_source)
     }
 
     /// Whether the text may not run until the user edits it or asks.
@@ -218,14 +218,25 @@ impl App {
         if self.runs.full == Full::Running {
             self.stop();
         }
-        if let Some(path) = self.program_path() {
-            let answers = self.answers().cloned().unwrap_or_default();
-            self.runs.engine.set_answers(path.to_owned(), answers);
-        }
+        self.retire_live_run();
         self.trust_subject();
         (self.runs.full, self.runs.is_paused) = (Full::No, false);
         self.output.clear_input();
         self.program_changed(Instant::now());
+    }
+
+    /// A file that the program may read has been saved.
+    pub(super) fn data_changed(&mut self) {
+        self.retire_live_run();
+        self.source_changed(Instant::now());
+    }
+
+    /// Keeps the last live run from standing for the next request.
+    fn retire_live_run(&self) {
+        if let Some(path) = self.program_path() {
+            let answers = self.answers().cloned().unwrap_or_default();
+            self.runs.engine.set_answers(path.to_owned(), answers);
+        }
     }
 
     pub(super) fn roll_dice(&mut self) {
@@ -281,7 +292,7 @@ impl App {
     fn submit(&mut self, then: Then) {
         self.runs.is_wanted = false;
         let Some(subject) = self.subject() else { return };
-        let sources = || self.documents.iter().filter(|document| document.is_source());
+        let sources = || self.documents.iter().filter(|document| document.is_source);
         let source =
             |d: &Document| Source { path: d.path().to_owned(), text: d.text.buffer.text() };
         let snapshot = Snapshot {

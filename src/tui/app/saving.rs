@@ -53,9 +53,12 @@ impl App {
                 // The save took the draft away, but typing may have gone on.
                 document.needs_draft = true;
                 if old.path() != document.path() {
-                    (document.is_scratch, document.program) = (false, document.path().to_owned());
+                    document.rename();
                     let new = document.program.clone();
                     self.move_settings(old.path(), new);
+                }
+                if !self.documents[index].is_source {
+                    self.data_changed();
                 }
                 let saved = match &self.documents[index] {
                     Document { is_scratch: true, .. } => {

@@ -32,6 +32,7 @@ impl App {
                 let Note { tone, text } = of_run();
                 tone.note(format!("full run: {text}"))
             }
+            Full::No if self.subject().is_none() => Tone::Quiet.note("no Java file is open"),
             Full::No if errors > 0 => Tone::Error.note(count(errors, "error")),
             Full::No if is_held_back && runs.entry != Some(Entry::Broken) => self.why_not_run(),
             Full::No if cannot_start && !self.problems.is_typing() => self.why_not_run(),

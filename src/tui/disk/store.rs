@@ -83,13 +83,13 @@ impl Store {
         Ok(DiskEvent::Opened(Box::new(opened), at))
     }
 
-    pub fn open_scratch(&mut self) -> anyhow::Result<DiskEvent> {
-        let path = scratch_path().map_err(|error| {
-            anyhow::anyhow!(
-                "cannot keep a scratch program: {error}; name a file, as in `jlive Main.java`"
-            )
-        })?;
-        Ok(self.open(&path, None)?)
+    /// Where the home folder cannot keep it, `Main.java` in the present folder stands in.
+    pub fn open_scratch(&mut self) -> Result<DiskEvent, FileError> {
+        let path = scratch_path().unwrap_or_else(|error| {
+            self.warn_of("keep a scratch program", Err(error));
+            "Main.java".into()
+        });
+        self.open(&path, None)
     }
 
     pub(super) fn serve(mut self, jobs: &Receiver<Job>) {
@@ -139,7 +139,12 @@ impl Store {
                 self.send(event);
             }
             Job::OpenScratch => {
-                let event = self.open_scratch().unwrap_or_else(|error| failed(&error));
+                let event = match self.open_scratch() {
+                    Ok(DiskEvent::AlreadyOpen(..)) => {
+                        failed(&"no scratch program can take this file's place")
+                    }
+                    opened => opened.unwrap_or_else(|error| failed(&error)),
+                };
                 self.send(event);
             }
             Job::Save(id, text, destination) => self.save(id, text, destination),

@@ -66,7 +66,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
             here.iter().filter_map(|p| Some((underline(p)?, p.tone))).collect();
         let found =
             search.as_ref().map(|search| search.in_line(buffer.line(number))).unwrap_or_default();
-        let spans = if document.is_source() { document.highlighter.spans(number) } else { &[] };
+        let spans = if document.is_source { document.highlighter.spans(number) } else { &[] };
         let mut rest = text::line(canvas, row, &document.text, number, |glyph| {
             let span = spans.get(spans.partition_point(|span| span.bytes.end <= glyph.byte));
             let span = span.filter(|span| span.bytes.contains(&glyph.byte));
