@@ -266,8 +266,11 @@ impl Generator<'_> {
         self.out.java.insert(code, self.script.tokens[token].start);
     }
 
-    /// Adds code that belongs to the end of the token before `end`.
+    /// Adds code that ends the tokens before `end`. It belongs to the user's own semicolon if that
+    /// comes next, and otherwise to the end of the last token.
     fn close(&mut self, end: usize, code: &str) {
-        self.out.java.insert(code, self.script.tokens[end - 1].end());
+        let semicolon = self.script.tokens.get(end).filter(|token| token.text == ";");
+        let anchor = semicolon.map_or(self.script.tokens[end - 1].end(), |token| token.start);
+        self.out.java.insert(code, anchor);
     }
 }

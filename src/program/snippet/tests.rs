@@ -122,6 +122,12 @@ fn positions_are_the_scripts_own() {
     }
 }
 
+#[test]
+fn a_semicolon_maps_to_the_users_own() {
+    let snippet = Snippet::wrap("int x = ;", &Hints::default());
+    assert_eq!(snippet.original_byte(snippet.java().find("=\n;").unwrap() + 2), 8);
+}
+
 fn broken_text() -> impl Strategy<Value = String> {
     let parts = "int |var |x |y |f|é|main|class |record |enum |import |static |final |void |new |if |\
         else |do |while |for |try |switch |non-sealed |@|(|)|{|}|[|]|<|>|,|.|...|;|=|:|->|+|1|\"|'|\
