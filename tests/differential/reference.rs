@@ -60,7 +60,7 @@ impl<'a> Reference<'a> {
         let mut expected = Expected { build, runs: Vec::new(), writes: false };
         if expected.build == Build::Compiled && runs {
             for input in &self.program.inputs {
-                expected.runs.push(self.run(input, &[])?);
+                expected.runs.push(self.run(input, &[], TIME_LIMIT)?);
                 expected.writes |= digest(self.copy)? != digest(&self.program.project)?;
             }
         }
@@ -69,12 +69,12 @@ impl<'a> Reference<'a> {
     }
 
     /// Runs the program once more, with identity hashes that differ for each `attempt`.
-    pub fn run_again(&self, input: &[u8], attempt: usize) -> Result<Run> {
+    pub fn run_again(&self, input: &[u8], attempt: usize, limit: Duration) -> Result<Run> {
         let hashes = format!("-XX:hashCode={}", [5, 0, 3, 1, 2, 4][attempt % 6]);
-        self.run(input, &["-XX:+UnlockExperimentalVMOptions", &hashes])
+        self.run(input, &["-XX:+UnlockExperimentalVMOptions", &hashes], limit)
     }
 
-    fn run(&self, input: &[u8], options: &[&str]) -> Result<Run> {
+    fn run(&self, input: &[u8], options: &[&str], limit: Duration) -> Result<Run> {
         self.program.copy_to(self.copy)?;
         if self.program.is_snippet() {
             return self.run_in_jshell(input);
@@ -83,7 +83,7 @@ impl<'a> Reference<'a> {
         java.arg("-XX:-UsePerfData").args(options);
         java.arg("-cp").arg(javac::class_path(self.program, self.copy, &self.classes())?);
         java.args(self.program.main_class().map(|(class, _)| class));
-        let mut run = bounded::run(&mut java, self.copy, input, TIME_LIMIT)?;
+        let mut run = bounded::run(&mut java, self.copy, input, limit)?;
         if run.stderr.starts_with("Error: Main method") {
             run.end = End::NoMain;
         }

@@ -48,8 +48,7 @@ pub fn judge(subject: &mut dyn Subject, java: &Reference, expected: &Expected) -
     let mut worst = Verdict::Matches;
     for (input, first) in program.inputs.iter().zip(&expected.runs) {
         program.copy_to(copy)?;
-        let limit = if first.end == End::CutShort { TIME_LIMIT } else { PATIENCE };
-        let run = subject.run(program, copy, input, limit)?;
+        let run = subject.run(program, copy, input, limit(first))?;
         let held = matches!(run.end, End::Held(_));
         let wrongly_held = held && !expected.writes && !program.names_a_side_effect()?;
         let agrees = difference(first, &run).is_none();
@@ -67,13 +66,18 @@ pub fn judge(subject: &mut dyn Subject, java: &Reference, expected: &Expected) -
     Ok(worst)
 }
 
+/// The time for any further run of a program whose first was `first`.
+fn limit(first: &Run) -> Duration {
+    if first.end == End::CutShort { TIME_LIMIT } else { PATIENCE }
+}
+
 /// Whether `java`'s own variation accounts both for where `run` differs and for how it ends.
 fn varies(java: &Reference, input: &[u8], first: &Run, run: &Run) -> Result<bool> {
     let line = difference(first, run);
     let (mut early_enough, mut ends_alike) = (false, same_end(first, run));
     let is_slow = first.end == End::CutShort || java.program.is_snippet();
     for attempt in 0..if is_slow { 2 } else { ATTEMPTS } {
-        let again = java.run_again(input, attempt)?;
+        let again = java.run_again(input, attempt, limit(first))?;
         if again.end == End::CutShort && first.end != End::CutShort && run.end != End::CutShort {
             // A busy machine can do this to any program.
             continue;
