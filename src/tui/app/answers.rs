@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::App;
-use super::requests::Full;
+use super::runs::Full;
 use crate::config::ProgramSettings;
 use crate::editor::{Edit, Motion};
 use crate::engine::{Answers, Input};

@@ -10,8 +10,10 @@ mod popups;
 mod programs;
 mod requests;
 mod run_events;
+mod runs;
 mod saving;
 mod status;
+mod swapping;
 mod typeahead;
 
 use std::collections::BTreeMap;
@@ -23,7 +25,7 @@ use ratatui::layout::{Rect, Size};
 pub use find::FindBar;
 pub use programs::Overrides;
 use programs::Program;
-pub use requests::Runs;
+pub use runs::Runs;
 
 use super::disk::{Disk, DocumentId};
 use super::document::Document;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::App;
-use super::requests::Run;
+use super::runs::Run;
 use crate::engine::RunKind;
 use crate::program::{Ending, Outcome, Place};
 use crate::text::Position;

@@ -1,145 +1,21 @@
-//! What the IDE asks of the engine, and what it knows of the run on show.
+//! What the IDE asks of the engine.
 
-use std::collections::VecDeque;
-
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
 use super::App;
-use super::outcome::Finish;
-use crate::engine::{
-    Engine, FullRun, Input, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then, new_dice,
-};
-use crate::program::{Entry, LineMap, Snapshot, Source};
+use super::runs::{Aim, Full, Sent};
+use crate::engine::{FullRun, Invocation, LiveRun, Request, RunKind, Streams, Then, new_dice};
+use crate::program::{Snapshot, Source};
 use crate::text::Position;
 use crate::tui::action::Action;
 use crate::tui::disk::DocumentId;
 use crate::tui::document::Document;
 use crate::tui::layout::Pane;
-use crate::tui::tone::{Note, Tone};
+use crate::tui::tone::Tone;
 
 /// How many requests are remembered for the answers that may still come.
 const REMEMBERED_REQUESTS: usize = 256;
-
-pub struct Runs {
-    pub(super) engine: Engine,
-    /// Something has changed since the last request.
-    pub(super) is_wanted: bool,
-    pub(super) sent: VecDeque<Sent>,
-    /// The first revision that holds the program as it is on screen.
-    pub(super) current_from: u64,
-    /// The source that is compiled: the last one that the user looked at.
-    subject: Option<DocumentId>,
-    /// No run has been shown since the user turned to it.
-    pub(super) is_new_subject: bool,
-    pub(super) run: Option<Run>,
-    pub(super) full: Full,
-    /// What the last compile found, and how long it took.
-    pub(super) entry: Option<Entry>,
-    pub sources: Vec<PathBuf>,
-    pub(super) compile_time: Duration,
-    /// The status line's word on the last run that waited or ended.
-    pub(super) verdict: Note,
-    pub java_version: Option<String>,
-    pub(super) is_paused: bool,
-    /// The engine has given up, as it does without a JDK.
-    pub is_engine_gone: bool,
-    kernel_guards: bool,
-    dice: u64,
-}
-
-/// A request, with the revision that each buffer had in it.
-#[derive(Clone)]
-pub(super) struct Sent {
-    pub revision: u64,
-    pub subject: DocumentId,
-    pub buffers: Vec<(DocumentId, u64)>,
-    pub runs: bool,
-}
-
-pub(super) struct Run {
-    pub id: RunId,
-    pub kind: RunKind,
-    pub program: PathBuf,
-    /// The newest request that it stands for.
-    pub request: Option<Sent>,
-    pub moved: LineMap,
-    pub is_waiting: bool,
-    /// The user has asked it to stop.
-    pub is_stopping: bool,
-    pub is_over: bool,
-    pub missing_files: Vec<(String, PathBuf)>,
-    /// `None` while it goes on, and if it was superseded.
-    pub finish: Option<Finish>,
-}
-
-/// A full run owns the output pane from the key that asks for it until the edit after its end.
-#[derive(PartialEq, Eq)]
-pub(super) enum Full {
-    No,
-    Asked { revision: u64, typed: Vec<Input> },
-    Running,
-    Ended,
-}
-
-impl Runs {
-    pub(super) fn new(engine: Engine) -> Self {
-        Self {
-            engine,
-            is_wanted: false,
-            sent: VecDeque::new(),
-            current_from: 0,
-            subject: None,
-            is_new_subject: true,
-            run: None,
-            full: Full::No,
-            entry: None,
-            sources: Vec::new(),
-            compile_time: Duration::ZERO,
-            verdict: Tone::Quiet.note("starting Java…"),
-            java_version: None,
-            is_paused: false,
-            is_engine_gone: false,
-            kernel_guards: Engine::kernel_guards(),
-            dice: new_dice(),
-        }
-    }
-
-    pub(super) fn last_revision(&self) -> u64 {
-        self.sent.back().map_or(0, |sent| sent.revision)
-    }
-
-    pub(super) fn request(&self, revision: u64) -> Option<&Sent> {
-        self.sent.iter().rfind(|sent| sent.revision == revision)
-    }
-
-    pub(super) fn shown_request(&self) -> Option<&Sent> {
-        self.run.as_ref()?.request.as_ref()
-    }
-
-    pub(super) fn active(&self) -> Option<&Run> {
-        self.run.as_ref().filter(|run| !run.is_over)
-    }
-
-    pub(super) fn takes_input(&self) -> bool {
-        matches!(self.full, Full::Asked { .. }) || self.active().is_some()
-    }
-
-    pub(super) fn is_waiting(&self) -> bool {
-        self.active().is_some_and(|run| run.is_waiting)
-    }
-
-    pub(super) fn stop_waiting(&mut self) {
-        if let Some(run) = &mut self.run {
-            run.is_waiting = false;
-        }
-    }
-
-    /// The remembered line that the run on show threw after reading.
-    pub(super) fn failed_on(&self) -> Option<usize> {
-        self.run.as_ref()?.finish.as_ref()?.failed_on()
-    }
-}
 
 impl App {
     pub(super) fn subject(&self) -> Option<&Document> {
@@ -292,22 +168,36 @@ impl App {
     fn submit(&mut self, then: Then) {
         self.runs.is_wanted = false;
         let Some(subject) = self.subject() else { return };
-        let sources = || self.documents.iter().filter(|document| document.is_source);
+
         let source =
             |d: &Document| Source { path: d.path().to_owned(), text: d.text.buffer.text() };
         let snapshot = Snapshot {
             focus: subject.path().to_owned(),
-            buffers: sources().map(source).collect(),
+            buffers: self.sources().map(source).collect(),
             main: self.program().and_then(|program| program.settings.main.clone()),
             find_user: true,
         };
+        if matches!(then, Then::Full(_)) {
+            self.runs.in_full = Some(snapshot.clone());
+        }
+        let aim = if matches!(then, Then::Nothing) { Aim::Compile } else { Aim::Run };
+        self.send(snapshot, then, aim);
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Document> {
+        self.documents.iter().filter(|document| document.is_source)
+    }
+
+    pub(super) fn send(&mut self, snapshot: Snapshot, then: Then, aim: Aim) {
+        let Some(subject) = self.runs.subject else { return };
         let sent = Sent {
             revision: self.runs.last_revision() + 1,
-            subject: subject.id,
-            buffers: sources()
+            subject,
+            buffers: self
+                .sources()
                 .map(|document| (document.id, document.text.buffer.revision()))
                 .collect(),
-            runs: !matches!(then, Then::Nothing),
+            aim,
         };
         self.runs.engine.submit(Request { revision: sent.revision, snapshot, then });
         if self.runs.sent.len() == REMEMBERED_REQUESTS {

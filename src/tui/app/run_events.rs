@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use super::outcome::Finish;
-use super::requests::{Full, Run, Sent};
+use super::runs::{Aim, Full, Run, Sent};
 use super::{App, Redraw};
 use crate::engine::{Compiled, Event, RunId, RunKind};
-use crate::program::{Ending, Entry, LineMap, Stream};
+use crate::program::{Ending, Entry, LineMap, Stream, Swap};
 use crate::tui::action::Action;
 use crate::tui::disk::Job;
 use crate::tui::layout::Pane;
@@ -21,7 +21,13 @@ impl App {
         match event {
             Event::Progress(text) => self.runs.verdict = Tone::Quiet.note(text),
             Event::Ready { java_version } => self.runs.java_version = Some(java_version),
-            Event::Swap { .. } | Event::Called { .. } | Event::Wrote { .. } => return Redraw::No,
+            Event::Swap { revision, result } => self.on_swap(revision, result),
+            Event::Called { run } => {
+                if let Some(Run { swap: Some(Swap::Done { called, .. }), .. }) = self.run_mut(run) {
+                    *called = true;
+                }
+            }
+            Event::Wrote { .. } => return Redraw::No,
             Event::Failed(why) => self.on_failure(why),
             Event::Compiled(compiled) => return self.on_compiled(compiled),
             Event::Started { run, revision, kind } => {
@@ -76,6 +82,12 @@ impl App {
     fn on_compiled(&mut self, compiled: Compiled) -> Redraw {
         let Compiled { revision, program, diagnostics, entry, sources, elapsed, .. } = compiled;
         let request = self.runs.request(revision).cloned();
+        if request.as_ref().is_some_and(|request| matches!(request.aim, Aim::Swap { .. })) {
+            if entry == Entry::Broken {
+                self.say(Tone::Error, "Saved, but not swapped in: it does not compile");
+            }
+            return Redraw::Now;
+        }
         let follow = |diagnostic: crate::program::Diagnostic| {
             let file = diagnostic.file.clone();
             let mut problem = Problem::from(diagnostic);
@@ -106,7 +118,7 @@ impl App {
             self.documents[index].program = program;
         }
 
-        if is_runnable && request.is_some_and(|request| request.runs) {
+        if is_runnable && request.is_some_and(|request| request.aim == Aim::Run) {
             // The run's own events are a moment away, and bring the next frame.
             return if is_changed { Redraw::Now } else { Redraw::No };
         }
@@ -180,6 +192,7 @@ impl App {
             is_stopping: false,
             is_over: false,
             missing_files: Vec::new(),
+            swap: None,
             finish: None,
         });
         self.stand_for(request);
@@ -216,7 +229,7 @@ impl App {
     }
 
     /// The run on show is that of `request`.
-    fn stand_for(&mut self, request: Option<Sent>) {
+    pub(super) fn stand_for(&mut self, request: Option<Sent>) {
         if request.as_ref().is_some_and(|request| request.revision >= self.runs.current_from) {
             self.output.confirm();
             self.runs.is_new_subject = false;
@@ -228,7 +241,8 @@ impl App {
 
     fn on_finished(&mut self, id: RunId, finish: Finish) -> Redraw {
         let revision = self.runs.shown_request().map_or(0, |request| request.revision);
-        let has_successor = self.runs.sent.iter().any(|sent| sent.runs && sent.revision > revision);
+        let has_successor =
+            self.runs.sent.iter().any(|sent| sent.aim == Aim::Run && sent.revision > revision);
         let Some(run) = self.run_mut(id) else { return Redraw::No };
         let kind = run.kind;
         run.is_over = true;

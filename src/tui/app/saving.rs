@@ -49,7 +49,7 @@ impl App {
         match result {
             Ok(file) => {
                 let old = std::mem::replace(&mut document.file, file);
-                document.text.buffer.mark_saved(text);
+                document.text.buffer.mark_saved(text.clone());
                 // The save took the draft away, but typing may have gone on.
                 document.needs_draft = true;
                 if old.path() != document.path() {
@@ -57,7 +57,9 @@ impl App {
                     let new = document.program.clone();
                     self.move_settings(old.path(), new);
                 }
-                if !self.documents[index].is_source {
+                if self.documents[index].is_source {
+                    self.swap_in(id, &text);
+                } else {
                     self.data_changed();
                 }
                 let saved = match &self.documents[index] {

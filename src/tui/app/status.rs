@@ -1,7 +1,7 @@
 //! What the status line, the output's title and the bottom line say.
 
 use super::App;
-use super::requests::Full;
+use super::runs::Full;
 use crate::editor::Motion;
 use crate::program::Entry;
 use crate::tui::action::{Action, ENTER, TAB};
@@ -30,7 +30,13 @@ impl App {
             Full::Asked { .. } => Tone::Accent.note("full run: starting…"),
             Full::Running | Full::Ended => {
                 let Note { tone, text } = of_run();
-                tone.note(format!("full run: {text}"))
+                match self.swap_note() {
+                    Some(swap) if runs.is_waiting() => {
+                        swap.tone.note(format!("{} · {text}", swap.text))
+                    }
+                    Some(swap) => swap,
+                    None => tone.note(format!("full run: {text}")),
+                }
             }
             Full::No if self.subject().is_none() => Tone::Quiet.note("no Java file is open"),
             Full::No if errors > 0 => Tone::Error.note(count(errors, "error")),
