@@ -23,13 +23,10 @@ pub struct CompileLane {
 }
 
 pub enum Job {
-    Compile(Request),
+    /// With the classes that the last run asked for by name.
+    Compile(Request, Vec<String>),
     /// A class that a run asks for by name.
-    Find {
-        run: RunId,
-        snapshot: Snapshot,
-        class: String,
-    },
+    Find { run: RunId, snapshot: Snapshot, class: String },
 }
 
 struct Running {
@@ -53,12 +50,12 @@ const PATIENCE: Duration = Duration::from_secs(3);
 impl Job {
     /// Whether a newer edit makes this one pointless.
     fn is_edit(&self) -> bool {
-        matches!(self, Self::Compile(Request { then: Then::Nothing | Then::Live(_), .. }))
+        matches!(self, Self::Compile(Request { then: Then::Nothing | Then::Live(_), .. }, _))
     }
 
     fn snapshot(&self) -> &Snapshot {
         match self {
-            Self::Compile(Request { snapshot, .. }) | Self::Find { snapshot, .. } => snapshot,
+            Self::Compile(Request { snapshot, .. }, _) | Self::Find { snapshot, .. } => snapshot,
         }
     }
 }
@@ -69,7 +66,7 @@ impl CompileLane {
     }
 
     pub fn push(&mut self, job: Job) {
-        if matches!(job, Job::Compile(_)) {
+        if matches!(job, Job::Compile(..)) {
             self.waiting.retain(|waiting| !waiting.is_edit());
         }
         self.waiting.push_back(job);
@@ -79,7 +76,7 @@ impl CompileLane {
     pub fn cancel_full_runs(&mut self) {
         for job in self.running.iter_mut().map(|running| &mut running.job).chain(&mut self.waiting)
         {
-            if let Job::Compile(Request { then: then @ Then::Full(_), .. }) = job {
+            if let Job::Compile(Request { then: then @ Then::Full(_), .. }, _) = job {
                 *then = Then::Nothing;
             }
         }
@@ -152,7 +149,7 @@ impl CompileLane {
             ));
         }
         let request = match &job {
-            Job::Compile(_) => ToCompiler::Compile(snapshot),
+            Job::Compile(_, also) => ToCompiler::Compile(snapshot, also.clone()),
             Job::Find { class, .. } => ToCompiler::Find(snapshot, class.clone()),
         };
         match self.boot(launcher) {

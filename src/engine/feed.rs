@@ -61,13 +61,18 @@ impl Feed {
 
     /// The user gives `input`. `None` means that the program has not asked for it yet.
     pub fn give(&mut self, script: &mut Script, input: Input) -> Option<Portion> {
-        let Some(stack) = self.waiting.take() else {
+        if self.waiting.is_none() {
             self.early.push_back(input);
             return None;
-        };
+        }
+        Some(self.type_in(script, input))
+    }
+
+    /// As [`Self::give`], for a run whose terminal keeps what is typed ahead.
+    pub fn type_in(&mut self, script: &mut Script, input: Input) -> Portion {
         self.last_replayed = None;
-        let recorded = self.record(script, &input, Some(stack));
-        Some(Portion { recorded, ..Portion::of(input) })
+        let stack = self.waiting.take();
+        Portion { recorded: self.record(script, &input, stack), ..Portion::of(input) }
     }
 
     /// Remembers what was typed but never read. Returns whether there was any.

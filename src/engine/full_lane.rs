@@ -2,8 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::{Receiver, Sender};
 
@@ -16,13 +17,16 @@ use crate::protocol::{Boot, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
 use crate::sys::pty::Pty;
 
 pub struct FullLane {
-    spare: Option<(Boot, Streams, Runner)>,
+    spare: Option<(Needs, Runner)>,
     running: Option<Running>,
     /// The rows and columns of a run's terminal.
     size: (u16, u16),
 }
 
 pub type Output = (Stream, Vec<u8>);
+
+/// All that a spare has to match. The time is that of its input file, which it has opened already.
+type Needs = (Boot, Streams, Option<SystemTime>);
 
 struct Runner {
     /// `None` once it has gone.
@@ -44,7 +48,7 @@ struct Running {
     drained: usize,
 }
 
-/// How long the shutdown hooks of a run that is stopped in the IDE get.
+/// How long the shutdown hooks of a run get when the user waits for the next one.
 const STOPPING: Duration = Duration::from_millis(500);
 /// A child of the program may keep its streams open. They count as closed when they have been
 /// silent this long, or have carried more than the program can have left in them.
@@ -73,12 +77,11 @@ impl FullLane {
         boot: Boot,
         streams: &Streams,
     ) -> io::Result<()> {
-        let fits = |(booted, with, runner): &(_, _, Runner)| {
-            *booted == boot && with == streams && runner.is_alive()
-        };
-        if !self.spare.as_ref().is_some_and(fits) {
-            self.spare =
-                Some((boot.clone(), streams.clone(), Runner::spawn(launcher, &boot, streams)?));
+        let changed = input_file(streams).and_then(|input| input.metadata().ok()?.modified().ok());
+        let needs = (boot, streams.clone(), changed);
+        if !self.spare.as_ref().is_some_and(|(has, runner)| *has == needs && runner.is_alive()) {
+            let runner = Runner::spawn(launcher, &needs.0, streams)?;
+            self.spare = Some((needs, runner));
         }
         Ok(())
     }
@@ -95,7 +98,7 @@ impl FullLane {
         }
         let deadline =
             launcher.settings.full_limits.time.and_then(|limit| Instant::now().checked_add(limit));
-        let runner = self.spare.take()?.2;
+        let runner = self.spare.take()?.1;
         self.running = Some(Running {
             runner,
             booted: false,
@@ -131,20 +134,15 @@ impl FullLane {
     }
 
     /// Signals the run. One that was signalled before is killed.
-    pub fn stop(&mut self, signal: i32) {
+    pub fn stop(&mut self, launcher: &Launcher, signal: i32) {
         let Some(running) = &mut self.running else { return };
-        let Some(worker) = &running.runner.worker else { return };
+        let Some(worker) = &mut running.runner.worker else { return };
         let stopped = Outcome::new(Ending::Stopped(signal), "");
         let again = running.cause.replace(stopped.clone()) == Some(stopped);
         worker.signal(if again { libc::SIGKILL } else { signal });
-        if running.runner.terminal.is_some() {
+        if launcher.settings.interactive || running.runner.terminal.is_some() {
             running.deadline = Some(Instant::now() + STOPPING);
         }
-    }
-
-    /// Kills the present run. Nothing more is heard of it.
-    pub fn cancel(&mut self) {
-        self.running = None;
     }
 
     /// Takes a message from the runner, or `None` for its end.
@@ -185,7 +183,7 @@ impl FullLane {
     pub fn expire(&mut self, launcher: &Launcher) -> Option<News> {
         let running = self.running.as_mut()?;
         running.deadline = None;
-        let Some(worker) = &running.runner.worker else { return self.take_output(None) };
+        let Some(worker) = &mut running.runner.worker else { return self.take_output(None) };
         if !matches!(running.cause, Some(Outcome { ending: Ending::Stopped(_), .. })) {
             let limit = launcher.settings.full_limits.time.unwrap_or_default().as_secs_f64();
             running.cause = Some(Outcome::new(
@@ -238,9 +236,7 @@ impl Runner {
         let (sender, output) = crossbeam_channel::bounded(4);
         let mut terminal = None;
         let worker = launcher.spawn(boot, |command| {
-            if let Streams::Inherit { input: Some(input) }
-            | Streams::Capture { input: Some(input) } = streams
-            {
+            if let Some(input) = input_file(streams) {
                 command.stdin(File::open(input)?);
             }
             match streams {
@@ -270,6 +266,13 @@ impl Runner {
 
     fn is_alive(&self) -> bool {
         self.worker.as_ref().is_some_and(Worker::is_alive)
+    }
+}
+
+fn input_file(streams: &Streams) -> Option<&Path> {
+    match streams {
+        Streams::Inherit { input } | Streams::Capture { input } => input.as_deref(),
+        Streams::Pty => None,
     }
 }
 

@@ -135,7 +135,7 @@ impl Launcher {
         options
             .push(format!("-XX:ErrorFile={}", env::temp_dir().join("hs_err_pid%p.log").display()));
         self.boot(
-            Role::Full { own_terminal },
+            Role::Full { own_terminal, supervised: self.settings.interactive },
             folder,
             options,
             (self.stack() + OWN_FRAMES) as usize,

@@ -162,7 +162,7 @@ impl LiveLane {
         let runner = self.active.as_mut()?;
         match runner.state {
             State::Running { .. } => {
-                runner.worker.send(ToRunner::Locate);
+                runner.worker.send(ToRunner::Overdue(launcher.live_time()));
                 runner.state = State::Overdue { until: Instant::now() + LOCATING };
                 None
             }

@@ -20,12 +20,13 @@ macro_rules! sources {
     };
 }
 
-const SOURCES: [(&str, &str); 5] = sources![
+const SOURCES: [(&str, &str); 6] = sources![
     "Compiler.java",
     "Loader.java",
     "MemoryFiles.java",
     "Rehearsal.java",
-    "SourceFile.java"
+    "SourceFile.java",
+    "Swapped.java"
 ];
 const CLASSES: &str = "classes";
 const ARCHIVE: &str = "javac.jsa";

@@ -12,12 +12,15 @@ use serde::de::DeserializeOwned;
 use crate::program::Ending;
 use crate::protocol::{self, Boot, Role};
 use crate::sys;
+use crate::sys::family::Family;
 
 /// Dropping it kills the process.
 pub struct Worker<To, From> {
     child: Option<Child>,
     /// Signals reach what the program started too.
     leads_group: bool,
+    /// What the program had started when it was signalled, if that is to end with it.
+    family: Option<Family>,
     requests: Sender<To>,
     /// It closes when the process ends, or sends what is not a message.
     pub replies: Receiver<From>,
@@ -46,11 +49,13 @@ impl<To: Serialize + Send + 'static, From: DeserializeOwned + Send + 'static> Wo
         } else {
             RUNNER_MESSAGE
         };
-        let leads_group = boot.role != Role::Full { own_terminal: false };
+        let leads_group = !matches!(boot.role, Role::Full { own_terminal: false, .. });
+        let family = matches!(boot.role, Role::Full { supervised: true, .. }).then(Family::default);
         let (child, socket) = sys::worker::spawn_connected(command)?;
         let (requests, queue) = crossbeam_channel::unbounded::<To>();
         let (sender, replies) = crossbeam_channel::bounded(4);
-        let worker = Self { child: Some(child), leads_group, requests, replies, log: None, reaper };
+        let worker =
+            Self { child: Some(child), leads_group, family, requests, replies, log: None, reaper };
         let mut reader = BufReader::with_capacity(4 * protocol::OUTPUT_CHUNK, socket.try_clone()?);
         thread::Builder::new().spawn(move || {
             let _ = protocol::send(&socket, &boot).and_then(|()| {
@@ -88,8 +93,14 @@ impl<To, From> Worker<To, From> {
         self.child.as_ref().is_some_and(sys::worker::is_alive)
     }
 
-    pub fn signal(&self, signal: i32) {
-        self.child.iter().for_each(|child| sys::worker::signal(child, signal, self.leads_group));
+    pub fn signal(&mut self, signal: i32) {
+        let Some(child) = &self.child else { return };
+        if let Some(family) = &mut self.family {
+            let present = Family::of(child.id());
+            present.signal(signal);
+            family.extend(present);
+        }
+        sys::worker::signal(child, signal, self.leads_group);
     }
 
     /// How a worker whose replies have ended went, and what it had written.
@@ -129,6 +140,7 @@ impl<To, From> Drop for Worker<To, From> {
     fn drop(&mut self) {
         self.signal(libc::SIGKILL);
         let _ = self.child.take().map(|child| self.reaper.send(child));
+        self.family.take().into_iter().for_each(Family::end);
     }
 }
 

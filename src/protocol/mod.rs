@@ -7,13 +7,14 @@ mod frame;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub use frame::{receive, send};
 
 use crate::program::{
-    Build, Class, CompileOptions, Diagnostic, Entry, Outcome, Place, Snapshot, Stream,
+    Build, Class, CompileOptions, Diagnostic, Entry, Outcome, Place, Snapshot, Stream, Swap,
 };
 
 /// The hidden first argument that makes the binary a worker. The second is its socket.
@@ -52,9 +53,11 @@ pub enum Role {
         warm_up: bool,
     },
     Live,
-    /// With `own_terminal`, its standard streams are a pty that nothing else uses.
+    /// With `own_terminal`, its standard streams are a pty that nothing else uses. One that is
+    /// `supervised` can have its code swapped, and says which files it changes.
     Full {
         own_terminal: bool,
+        supervised: bool,
     },
 }
 
@@ -64,7 +67,8 @@ pub struct Support(pub Vec<(String, serde_bytes::ByteBuf)>);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToCompiler {
-    Compile(Snapshot),
+    /// With these classes, which a run of it has asked for by reflection.
+    Compile(Snapshot, Vec<String>),
     /// Compile the class of this name, which a run of the snapshot asks for by reflection.
     Find(Snapshot, String),
 }
@@ -108,6 +112,8 @@ impl Compilation {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToRunner {
     Run(Run),
+    /// Asks for [`FromRunner::Swapped`].
+    Swap(Arc<Build>),
     /// Rehearse this many times while idle.
     Rehearse(u32),
     Input(#[serde(with = "serde_bytes")] Vec<u8>),
@@ -116,8 +122,8 @@ pub enum ToRunner {
     Classes(Vec<Class>),
     /// Make the run's reads throw, so that one that waits for input ends by itself.
     Cancel,
-    /// Asks for [`FromRunner::Located`].
-    Locate,
+    /// The run has used up this time limit. Asks for [`FromRunner::Located`].
+    Overdue(Duration),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -147,5 +153,10 @@ pub enum FromRunner {
         place: Option<Place>,
         main_ended: bool,
     },
+    /// It is about to change the file of this name.
+    Wrote(String),
+    Swapped(Swap),
+    /// Code from the last swap has run.
+    Called,
     Ended(Outcome),
 }

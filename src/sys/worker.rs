@@ -90,7 +90,18 @@ pub fn withdraw(socket: &UnixStream, niceness: i32) -> io::Result<()> {
 /// Makes standard input, a pty, the controlling terminal of a new session.
 pub fn adopt_terminal() -> io::Result<()> {
     process::setsid()?;
+    for signal in [libc::SIGINT, libc::SIGHUP] {
+        // SAFETY: no handler is involved. A JVM leaves a signal ignored that it finds so.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
     Ok(process::ioctl_tiocsctty(io::stdin())?)
+}
+
+/// Keeps processes that the program's children start and leave among this one's descendants.
+pub fn adopt_orphans() {
+    // Without it, only those few are out of reach.
+    #[cfg(target_os = "linux")]
+    let _ = process::set_child_subreaper(Some(process::getpid()));
 }
 
 /// Swaps a locale that is plain ASCII, or not installed, for `C.UTF-8`. In such a locale the JVM

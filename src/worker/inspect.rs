@@ -19,10 +19,14 @@ static ENVIRONMENT: AtomicPtr<jvmti::jvmtiEnv> = AtomicPtr::new(ptr::null_mut())
 const DEPTH: i32 = 256;
 
 /// One call on a thread's stack.
+#[derive(Default)]
 pub struct Frame {
     /// The binary name, such as `java.util.Map$Entry`.
     pub class: String,
+    pub method: String,
     pub line: Option<u32>,
+    /// It runs code that has been swapped out since it was called.
+    pub is_old: bool,
 }
 
 /// What a thread is doing.
@@ -50,12 +54,15 @@ pub fn connect(vm: &JavaVM, callbacks: jvmtiEventCallbacks) -> anyhow::Result<()
     let events = [
         (callbacks.NativeMethodBind.is_some(), jvmti::JVMTI_EVENT_NATIVE_METHOD_BIND),
         (callbacks.ThreadStart.is_some(), jvmti::JVMTI_EVENT_THREAD_START),
+        (callbacks.GarbageCollectionStart.is_some(), jvmti::JVMTI_EVENT_GARBAGE_COLLECTION_START),
+        (callbacks.GarbageCollectionFinish.is_some(), jvmti::JVMTI_EVENT_GARBAGE_COLLECTION_FINISH),
         (callbacks.ThreadEnd.is_some(), jvmti::JVMTI_EVENT_THREAD_END),
         (callbacks.ResourceExhausted.is_some(), jvmti::JVMTI_EVENT_RESOURCE_EXHAUSTED),
     ];
     let events: Vec<_> = events.into_iter().filter_map(|(on, event)| on.then_some(event)).collect();
     tool.add_capabilities_with(|can| {
         can.set_can_get_line_numbers(true);
+        can.set_can_generate_garbage_collection_events(true);
         can.set_can_generate_native_method_bind_events(true);
         can.set_can_generate_resource_exhaustion_heap_events(true);
         can.set_can_generate_resource_exhaustion_threads_events(true);
@@ -95,18 +102,36 @@ pub fn present_method(_: &Env) -> Option<(String, String)> {
     unsafe { method_name(tool().get_frame_location(ptr::null_mut(), 0).ok()?.0) }
 }
 
-/// The stack of `thread`, or of the present thread if that is null, innermost first.
+/// The top of the stack of `thread`, or of the present thread if that is null, innermost first.
 pub fn frames(_: &Env, thread: &JObject) -> Vec<Frame> {
+    stack(thread, DEPTH)
+}
+
+pub fn whole_stack(_: &Env, thread: &JObject) -> Vec<Frame> {
+    // SAFETY: `thread` is a live reference or null; JVMTI refuses one that is not a thread.
+    let depth = unsafe { tool().get_frame_count(thread.as_raw().cast()) };
+    // It may have grown since.
+    stack(thread, depth.unwrap_or(0) + DEPTH)
+}
+
+fn stack(thread: &JObject, depth: i32) -> Vec<Frame> {
     let tool = tool();
     // SAFETY: `thread` is a live reference or null; JVMTI refuses one that is not a thread.
-    let frames = unsafe { tool.get_stack_trace(thread.as_raw().cast(), 0, DEPTH) };
-    let frame = |frame: jvmti::jvmtiFrameInfo| {
+    let frames = unsafe { tool.get_stack_trace(thread.as_raw().cast(), 0, depth) };
+    let frame = |jvmti::jvmtiFrameInfo { method, location }| {
         // SAFETY: the method was on a stack just now, and HotSpot keeps its id valid for good.
-        let (name, table) =
-            unsafe { (method_name(frame.method), tool.get_line_number_table(frame.method)) };
-        let started = table.into_iter().flatten().filter(|e| e.start_location <= frame.location);
-        let line = started.max_by_key(|entry| entry.start_location);
-        Some(Frame { class: name?.0, line: line.map(|entry| entry.line_number as u32) })
+        let (name, table, is_old) = unsafe {
+            (
+                method_name(method),
+                tool.get_line_number_table(method),
+                tool.is_method_obsolete(method),
+            )
+        };
+        let started = table.into_iter().flatten().filter(|entry| entry.start_location <= location);
+        let line =
+            started.max_by_key(|entry| entry.start_location).map(|entry| entry.line_number as u32);
+        let (class, method) = name?;
+        Some(Frame { class, method, line, is_old: is_old.unwrap_or(false) })
     };
     frames.into_iter().flatten().filter_map(frame).collect()
 }
@@ -142,15 +167,23 @@ pub fn has_broken_class(_: &Env) -> bool {
     tool.get_loaded_classes().map_or(true, |classes| classes.iter().any(broken))
 }
 
-/// Replaces the method bodies of a loaded class.
-pub fn redefine(_: &Env, class: &JObject, bytes: &[u8]) -> anyhow::Result<()> {
+/// Replaces the method bodies of some loaded classes: of all of them, or of none.
+pub fn redefine(_: &Env, classes: &[(JObject, Vec<u8>)]) -> anyhow::Result<()> {
     let tool = tool();
     tool.add_capabilities_with(|can| can.set_can_redefine_classes(true)).map_err(failure)?;
-    let definition = jvmti::jvmtiClassDefinition {
+    let definition = |(class, bytes): &(JObject, Vec<u8>)| jvmti::jvmtiClassDefinition {
         klass: class.as_raw().cast(),
-        class_byte_count: bytes.len().try_into()?,
+        class_byte_count: bytes.len() as i32,
         class_bytes: bytes.as_ptr(),
     };
-    // SAFETY: the class and the bytes outlive the call.
-    unsafe { tool.redefine_classes(&[definition]) }.map_err(failure)
+    let definitions: Vec<_> = classes.iter().map(definition).collect();
+    // SAFETY: the classes and the bytes outlive the call.
+    match if classes.is_empty() { Ok(()) } else { unsafe { tool.redefine_classes(&definitions) } } {
+        Err(jvmtiError::UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED) => {
+            Err(anyhow!("a nested class was added or removed"))
+        }
+        other => other.map_err(|error| {
+            anyhow!("the JVM refused the new code ({})", tool.error_to_string(error))
+        }),
+    }
 }

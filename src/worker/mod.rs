@@ -31,8 +31,8 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
         .with_context(|| format!("cannot enter {}", boot.folder.display()))?;
     sys::worker::prefer_utf8_locale();
     match boot.role {
-        Role::Full { own_terminal: true } => sys::worker::adopt_terminal()?,
-        Role::Full { own_terminal: false } => {}
+        Role::Full { own_terminal: true, .. } => sys::worker::adopt_terminal()?,
+        Role::Full { own_terminal: false, .. } => {}
         Role::Compiler { .. } | Role::Live => {
             sys::worker::withdraw(&socket, if boot.role == Role::Live { 5 } else { 1 })?;
             // Without the kernel's help the JVM's own layer stands alone, and the engine knows.
@@ -46,7 +46,9 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
                 compiler::serve(&boot, options, *warm_up, socket)
             }
             Role::Live => runner::live::serve(&boot, socket),
-            Role::Full { own_terminal } => runner::full::serve(&boot, *own_terminal, socket),
+            Role::Full { own_terminal, supervised } => {
+                runner::full::serve(&boot, *own_terminal, *supervised, socket)
+            }
         })
     });
     serving?.join().map_err(|_| anyhow::anyhow!("the worker panicked"))

@@ -11,3 +11,4 @@ mod input;
 mod isolation;
 mod misbehaving;
 mod session;
+mod swapping;

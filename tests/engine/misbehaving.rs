@@ -79,11 +79,6 @@ fn each_other_way_to_end_has_its_outcome() {
                 "48 MB",
             ),
             (
-                "class K { static List<Object> all = new LinkedList<>(); } while (true) K.all.add(new Object());",
-                Ending::OutOfMemory,
-                "",
-            ),
-            (
                 "while (true) new Thread(() -> java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE)).start();",
                 Ending::OutOfMemory,
                 "256 threads",
@@ -127,6 +122,18 @@ fn each_other_way_to_end_has_its_outcome() {
             "no crash log is left"
         );
     });
+}
+
+#[test]
+fn a_heap_that_fills_slowly_is_not_a_timeout() {
+    on_each_jdk_with(
+        |settings| settings.live_limits.memory = Some(48 << 20),
+        |session| {
+            let body = "class K { static List<Object> all = new LinkedList<>(); } while (true) K.all.add(new Object());";
+            assert_eq!(session.run(body).ending, Ending::OutOfMemory);
+            next_one_works(session);
+        },
+    );
 }
 
 #[test]

@@ -94,15 +94,18 @@ impl Session {
         self.start_files(&[("Main.java", &program(body))]);
     }
 
-    pub fn start_full(&mut self, body: &str, replay: bool) {
+    pub fn submit_full(&mut self, body: &str, replay: bool) -> Compiled {
         let full = FullRun {
             invocation: self.invocation(),
             streams: Streams::Pty,
             replay,
             remember: false,
         };
-        let compiled =
-            self.submit(self.snapshot(&[("Main.java", &program(body))]), Then::Full(full));
+        self.submit(self.snapshot(&[("Main.java", &program(body))]), Then::Full(full))
+    }
+
+    pub fn start_full(&mut self, body: &str, replay: bool) {
+        let compiled = self.submit_full(body, replay);
         self.started(&compiled);
     }
 

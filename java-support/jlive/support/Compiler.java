@@ -14,6 +14,7 @@ import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.PackageSymbol;
 import com.sun.tools.javac.code.Symtab;
+import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
 import com.sun.tools.javac.tree.JCTree.JCVariableDecl;
 import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.JCDiagnostic;
@@ -61,6 +62,7 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
         StringWriter printed = new StringWriter();
         pool.getTask(printed, files, this, options, null, units, task -> {
             used = ((BasicJavacTask) task).getContext();
+            keepEndPositions(task);
             if (reportInferred) {
                 reportInferredTypes(task);
             }
@@ -119,6 +121,19 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
         String path = reported.getSource() instanceof SourceFile source ? source.getName() : "";
         diagnostic(reported.getKind() == Diagnostic.Kind.ERROR, path, reported.getPosition(),
                 reported.getStartPosition(), reported.getEndPosition(), reported.getCode(), message);
+    }
+
+    /** javac keeps them only for the sources that it is named, not for those that it finds. */
+    private void keepEndPositions(JavacTask task) {
+        task.addTaskListener(new TaskListener() {
+            @Override
+            public void finished(TaskEvent event) {
+                if (event.getKind() == TaskEvent.Kind.PARSE) {
+                    JCCompilationUnit unit = (JCCompilationUnit) event.getCompilationUnit();
+                    Log.instance(used).setEndPosTable(unit.sourcefile, unit.endPositions);
+                }
+            }
+        });
     }
 
     private static void reportInferredTypes(JavacTask task) {

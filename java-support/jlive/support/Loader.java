@@ -9,8 +9,6 @@ import java.security.CodeSource;
 
 /** Loads one run's classes and its class path, so that no static field outlives the run. */
 final class Loader extends URLClassLoader {
-    /** Whether it has loaded code that was not compiled from the user's sources. */
-    boolean usedClassPath;
     private final CodeSource origin;
 
     Loader(String[] classPath) throws MalformedURLException {
@@ -27,6 +25,9 @@ final class Loader extends URLClassLoader {
     /** A class of the run, or null. With {@code compile}, a source that has it is looked for. */
     private static native byte[] classBytes(String binaryName, boolean compile);
 
+    /** Takes the name of a class that came from the class path. */
+    private native void loadedFromClassPath(String binaryName);
+
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         byte[] bytes = classBytes(name, false);
@@ -41,7 +42,7 @@ final class Loader extends URLClassLoader {
         }
         try {
             Class<?> loaded = super.findClass(name);
-            usedClassPath = true;
+            loadedFromClassPath(name);
             return loaded;
         } catch (ClassNotFoundException e) {
             throw withoutOwnFrames(e);

@@ -12,13 +12,13 @@ use anyhow::Context;
 use crossbeam_channel::{Receiver, Sender, never, select_biased};
 
 use self::requests::LastLive;
-use self::runs::Present;
+use self::runs::{Next, Present};
 use super::answers::Script;
 use super::compile_lane::CompileLane;
 use super::full_lane::FullLane;
 use super::launch::Launcher;
 use super::live_lane::LiveLane;
-use super::{Command, Event, Settings, support};
+use super::{Command, Event, Settings, Streams, support};
 use crate::jdk::Jdk;
 
 struct Driver {
@@ -30,8 +30,12 @@ struct Driver {
     /// Each program's remembered input, by the file that it starts in.
     scripts: HashMap<PathBuf, Script>,
     runs: u64,
-    /// The working folder to boot spares for, and when.
-    spares_due: Option<(PathBuf, Instant)>,
+    /// The run that starts when the present full run has stopped.
+    next: Option<Next>,
+    /// The classes that the last run asked for by name.
+    found: Vec<String>,
+    /// The working folder and the streams to boot spares for, and when.
+    spares_due: Option<((PathBuf, Streams), Instant)>,
     outbox: Outbox,
     /// After the lanes, as dropping it waits for their workers.
     launcher: Launcher,
@@ -65,6 +69,8 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
                 last_live: None,
                 scripts: HashMap::new(),
                 runs: 0,
+                next: None,
+                found: Vec::new(),
                 spares_due: None,
                 outbox,
                 launcher,
@@ -162,8 +168,9 @@ impl Driver {
             let news = self.full.expire(&self.launcher);
             self.hear(news);
         }
-        if let Some((folder, _)) = self.spares_due.take_if(|(_, due)| is_due(Some(*due))) {
-            self.boot_spares(folder);
+        if let Some(((folder, streams), _)) = self.spares_due.take_if(|(_, due)| is_due(Some(*due)))
+        {
+            self.boot_spares(folder, &streams);
         }
     }
 
@@ -178,6 +185,7 @@ impl Driver {
             Command::Resize { rows, columns } => self.full.resize((rows, columns)),
             Command::Stop(signal) => {
                 self.compiler.cancel_full_runs();
+                self.next = None;
                 self.stop(signal);
             }
         }

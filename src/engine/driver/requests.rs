@@ -1,13 +1,14 @@
 //! From a request, through its compile, to the decision what to run.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Driver;
+use super::runs::Next;
 use crate::bytecode;
 use crate::engine::compile_lane::{Done, Job};
 use crate::engine::{Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then};
-use crate::program::Build;
+use crate::program::{Build, Entry};
 use crate::protocol::{Compilation, ToRunner};
 
 /// The newest live run, which stands for every later text that behaves as its own did.
@@ -19,9 +20,6 @@ pub struct LastLive {
     /// It has put a line number on the screen.
     pub showed_lines: bool,
 }
-
-/// Spares are booted this long after a run starts, which most runs do not last.
-const SPARES_DELAY: Duration = Duration::from_millis(15);
 
 impl Driver {
     pub(super) fn submit(&mut self, request: Request) {
@@ -39,7 +37,9 @@ impl Driver {
             }
             _ => {}
         }
-        self.compiler.push(Job::Compile(request));
+        let is_same_run = matches!(request.then, Then::Nothing | Then::Swap);
+        self.compiler
+            .push(Job::Compile(request, if is_same_run { self.found.clone() } else { Vec::new() }));
     }
 
     pub(super) fn folder(&self, invocation: &Invocation) -> anyhow::Result<PathBuf> {
@@ -48,12 +48,12 @@ impl Driver {
 
     pub(super) fn compiled(&mut self, Done { job, result, elapsed }: Done) {
         match (job, result) {
-            (Job::Compile(request), Ok(compilation)) => {
+            (Job::Compile(request, _), Ok(compilation)) => {
                 self.announce(request.revision, &compilation, elapsed);
                 self.act_on(request, compilation);
             }
-            (Job::Compile(_), Err(cause)) => self.outbox.send(Event::Failed(cause)),
-            (Job::Find { run, .. }, result) => self.found(run, result.ok(), elapsed),
+            (Job::Compile(..), Err(cause)) => self.outbox.send(Event::Failed(cause)),
+            (Job::Find { run, class, .. }, result) => self.found(run, class, result.ok(), elapsed),
         }
     }
 
@@ -77,6 +77,9 @@ impl Driver {
         let in_full_run =
             self.present.as_ref().is_some_and(|present| present.kind == RunKind::Full);
         let invocation = match &request.then {
+            Then::Swap if compilation.entry != Entry::Broken => {
+                return self.swap(request, compilation);
+            }
             _ if compilation.build.main.is_none() => return,
             Then::Nothing | Then::Swap => return,
             Then::Live(how)
@@ -88,12 +91,12 @@ impl Driver {
             Then::Full(how) => &how.invocation,
         };
         match self.folder(invocation) {
-            Ok(folder) => {
-                if self.launcher.settings.interactive {
-                    self.spares_due = Some((folder.clone(), Instant::now() + SPARES_DELAY));
+            Ok(folder) if in_full_run => {
+                if self.next.replace(Next { request, compilation, folder }).is_none() {
+                    self.stop(libc::SIGTERM);
                 }
-                self.start(request, compilation, folder);
             }
+            Ok(folder) => self.start(Next { request, compilation, folder }),
             Err(error) => self.outbox.send(Event::Failed(error.to_string())),
         }
     }
@@ -113,7 +116,13 @@ impl Driver {
     }
 
     /// Answers a run that asked for a class by name.
-    fn found(&mut self, run: RunId, compilation: Option<Compilation>, elapsed: Duration) {
+    fn found(
+        &mut self,
+        run: RunId,
+        class: String,
+        compilation: Option<Compilation>,
+        elapsed: Duration,
+    ) {
         let Some(present) = self.present.as_ref().filter(|present| present.id == run) else {
             return;
         };
@@ -127,13 +136,14 @@ impl Driver {
         if broken.is_some() || !classes.is_empty() {
             // Its behaviour depends on more than the classes that it started with.
             self.last_live = None;
+            self.found.push(class);
         }
         self.send(ToRunner::Classes(classes));
     }
 
-    pub(super) fn boot_spares(&mut self, folder: PathBuf) {
+    pub(super) fn boot_spares(&mut self, folder: PathBuf, streams: &Streams) {
         self.live.replenish(&self.launcher);
-        self.prepare_full(folder, &Streams::Pty);
+        self.prepare_full(folder, streams);
     }
 
     fn prepare_full(&mut self, folder: PathBuf, streams: &Streams) {

@@ -1,6 +1,6 @@
 //! The present run, from its start to its outcome, whichever lane it is in.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::engine::compile_lane::Job;
 use crate::engine::feed::{Feed, Portion};
 use crate::engine::live_lane::News;
 use crate::engine::{Event, Input, Request, RunId, RunKind, Streams, Then};
-use crate::program::{Ending, Outcome, Snapshot, Stream};
+use crate::program::{Ending, MainMethod, Outcome, Snapshot, Stream, Swap};
 use crate::protocol::{Compilation, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
 
 pub struct Present {
@@ -21,21 +21,40 @@ pub struct Present {
     snapshot: Snapshot,
     folder: PathBuf,
     feed: Feed,
+    main: Option<MainMethod>,
+    /// The revisions whose swaps it has not answered yet.
+    swaps: VecDeque<u64>,
     missing: HashSet<String>,
     started: Instant,
 }
 
+/// A run that is about to start.
+pub struct Next {
+    pub request: Request,
+    pub compilation: Compilation,
+    pub folder: PathBuf,
+}
+
+/// Spares are booted this long after a run starts, which most runs do not last.
+const SPARES_DELAY: Duration = Duration::from_millis(15);
 /// The most missing files that are reported of one run.
 const MISSING_FILES: usize = 5;
 /// Handing over output that takes longer than this is the reader's doing, not the program's.
 const HELD_UP: Duration = Duration::from_millis(50);
 
 impl Driver {
-    pub(super) fn start(&mut self, request: Request, compilation: Compilation, folder: PathBuf) {
+    pub(super) fn start(&mut self, Next { request, compilation, folder }: Next) {
         let Request { revision, snapshot, then } = request;
         let Compilation { program, build, behaviour, .. } = compilation;
         self.abandon(libc::SIGKILL);
+        self.found.clear();
+        if self.launcher.settings.interactive {
+            let streams =
+                if let Then::Full(how) = &then { how.streams.clone() } else { Streams::Pty };
+            self.spares_due = Some(((folder.clone(), streams), Instant::now() + SPARES_DELAY));
+        }
         self.runs += 1;
+        let main = build.main.clone();
         let id = RunId(self.runs);
         let run = |arguments, dice, piped| Run { build: build.clone(), arguments, dice, piped };
         let (kind, feed, news) = match then {
@@ -57,32 +76,58 @@ impl Driver {
                     run(how.invocation.arguments, 0, false),
                 );
                 self.last_live = None;
-                (RunKind::Full, Feed::new(how.replay, false), news)
+                (RunKind::Full, Feed::new(how.replay, how.remember), news)
             }
         };
         self.scripts.entry(program.clone()).or_default().rewind(&snapshot.buffers);
         let snapshot = Snapshot { focus: program, ..snapshot };
         let (missing, started) = (HashSet::new(), Instant::now());
-        self.present =
-            Some(Present { id, kind, revision, snapshot, folder, feed, missing, started });
+        self.present = Some(Present {
+            id,
+            kind,
+            revision,
+            snapshot,
+            folder,
+            feed,
+            main,
+            swaps: VecDeque::new(),
+            missing,
+            started,
+        });
         self.outbox.send(Event::Started { run: id, revision, kind });
         self.hear(news);
     }
 
     pub(super) fn stop(&mut self, signal: i32) {
         match self.present.as_ref().map(|present| present.kind) {
-            Some(RunKind::Full) => self.full.stop(signal),
+            Some(RunKind::Full) => self.full.stop(&self.launcher, signal),
             _ => self.abandon(signal),
         }
     }
 
+    /// Ends the live run, if there is one.
     fn abandon(&mut self, signal: i32) {
-        match &self.present {
-            Some(Present { kind: RunKind::Live, feed, .. }) => self.live.cancel(feed.is_waiting()),
-            Some(_) => self.full.cancel(),
-            None => {}
+        if let Some(present) = &self.present {
+            self.live.cancel(present.feed.is_waiting());
+            self.finish(Outcome::new(Ending::Stopped(signal), ""));
         }
-        self.finish(Outcome::new(Ending::Stopped(signal), ""));
+    }
+
+    pub(super) fn swap(&mut self, request: Request, compilation: Compilation) {
+        let is_swappable = self.launcher.settings.interactive && self.next.is_none();
+        let is_it = |present: &&mut Present| {
+            present.kind == RunKind::Full && present.snapshot.focus == compilation.program
+        };
+        let result = match self.present.as_mut().filter(is_it).filter(|_| is_swappable) {
+            Some(present) if present.main == compilation.build.main => {
+                present.snapshot = Snapshot { focus: compilation.program, ..request.snapshot };
+                present.swaps.push_back(request.revision);
+                return self.full.send(ToRunner::Swap(compilation.build));
+            }
+            Some(_) => Swap::Refused("the program has another main".to_owned()),
+            None => Swap::NotRunning,
+        };
+        self.outbox.send(Event::Swap { revision: request.revision, result });
     }
 
     pub(super) fn send(&self, message: ToRunner) {
@@ -98,11 +143,7 @@ impl Driver {
         let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
         let portion = match present.kind {
             RunKind::Live => present.feed.give(script, input),
-            // Its terminal keeps what is typed ahead.
-            RunKind::Full => {
-                present.feed.last_replayed = None;
-                Some(Portion::of(input))
-            }
+            RunKind::Full => Some(present.feed.type_in(script, input)),
         };
         portion.into_iter().for_each(|portion| self.serve(portion));
     }
@@ -143,6 +184,15 @@ impl Driver {
                     }
                 }
             }
+            FromRunner::Wrote(name) => self
+                .outbox
+                .send(Event::Wrote { run, file: present.folder.join(name).components().collect() }),
+            FromRunner::Swapped(result) => {
+                if let Some(revision) = present.swaps.pop_front() {
+                    self.outbox.send(Event::Swap { revision, result });
+                }
+            }
+            FromRunner::Called => self.outbox.send(Event::Called { run }),
             FromRunner::WantsClass(class) => {
                 self.compiler.push(Job::Find { run, snapshot: present.snapshot.clone(), class });
             }
@@ -204,6 +254,12 @@ impl Driver {
         }
         let (elapsed, last_replayed) = (present.started.elapsed(), present.feed.last_replayed);
         self.outbox.send(Event::Finished { run: present.id, outcome, elapsed, last_replayed });
+        for revision in present.swaps {
+            self.outbox.send(Event::Swap { revision, result: Swap::NotRunning });
+        }
+        if let Some(next) = self.next.take() {
+            self.start(next);
+        }
     }
 }
 

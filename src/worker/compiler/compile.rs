@@ -1,5 +1,6 @@
 //! One compile from end to end: which files, how many attempts, and what the result amounts to.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ pub struct Compiler {
     rules: MainRules,
     /// It is lent to each compile's [`Sources`].
     disk: Option<Disk>,
-    last: Option<(Snapshot, Seen, Compilation)>,
+    last: Option<((Snapshot, Vec<String>), Seen, Compilation)>,
 }
 
 /// How many programs are compiled to see whether one really uses a helper.
@@ -49,18 +50,24 @@ impl Compiler {
         })
     }
 
-    pub fn compile(&mut self, env: &mut Env, snapshot: &Snapshot) -> anyhow::Result<Compilation> {
+    /// Compiles the program, and the sources of the classes in `also`.
+    pub fn compile(
+        &mut self,
+        env: &mut Env,
+        snapshot: &Snapshot,
+        also: &[String],
+    ) -> anyhow::Result<Compilation> {
         if let Some((last, seen, compilation)) = &self.last
-            && last == snapshot
+            && (&last.0, &last.1[..]) == (snapshot, also)
             && seen.is_unchanged()
         {
             return Ok(Compilation { reused: true, ..compilation.clone() });
         }
         self.take_seen();
-        let mut compilation = self.compile_anew(env, snapshot)?;
+        let mut compilation = self.compile_anew(env, snapshot, also)?;
         let seen = self.take_seen();
         compilation.folders = seen.folders();
-        self.last = Some((snapshot.clone(), seen, compilation.clone()));
+        self.last = Some(((snapshot.clone(), also.to_vec()), seen, compilation.clone()));
         Ok(compilation)
     }
 
@@ -75,7 +82,9 @@ impl Compiler {
         let (found, class_path) = (sources.declaring(class), sources.class_path.clone());
         self.disk = Some(sources.disk);
         match found {
-            Some(source) => self.compile_program(env, snapshot, &snapshot.focus, Some(source)),
+            Some(source) => {
+                self.compile_program(env, snapshot, &snapshot.focus, BTreeSet::from([source]))
+            }
             None => Ok(Compilation::broken(snapshot.focus.clone(), Vec::new(), class_path)),
         }
     }
@@ -84,7 +93,7 @@ impl Compiler {
     pub fn rehearse(&mut self, env: &mut Env, sample: Option<&Snapshot>) -> anyhow::Result<()> {
         let typical =
             Source { path: "/dev/null/nowhere/Rehearsal.java".into(), text: REHEARSAL.into() };
-        self.compile_anew(env, sample.unwrap_or(&Snapshot::of(typical)))?;
+        self.compile_anew(env, sample.unwrap_or(&Snapshot::of(typical)), &[])?;
         self.tidy(env)
     }
 
@@ -101,25 +110,31 @@ impl Compiler {
     }
 
     /// Compiles the focus, or the program that uses it.
-    fn compile_anew(&mut self, env: &mut Env, snapshot: &Snapshot) -> anyhow::Result<Compilation> {
+    fn compile_anew(
+        &mut self,
+        env: &mut Env,
+        snapshot: &Snapshot,
+        also: &[String],
+    ) -> anyhow::Result<Compilation> {
         let focus = &snapshot.focus;
         let (mut sources, unit) = self.sources(snapshot, focus);
         let is_helper = snapshot.find_user && !unit.outline.has_main;
         let mut users =
             if is_helper { users(&mut sources, focus, &unit.outline) } else { Vec::new() };
         let chosen = snapshot.main.as_ref().filter(|class| !unit.outline.declares(class));
-        let chosen = chosen.and_then(|class| sources.declaring(class));
+        let also: BTreeSet<_> =
+            chosen.into_iter().chain(also).filter_map(|class| sources.declaring(class)).collect();
         self.disk = Some(sources.disk);
         let last_program = self.last.as_ref().map(|(_, _, last)| &last.program);
         users.sort_by_key(|user| Some(&user.path) != last_program);
         for user in users.into_iter().take(USERS_TRIED) {
-            let also = user.by_reflection.then(|| focus.clone());
+            let also = also.iter().chain(user.by_reflection.then_some(focus)).cloned().collect();
             let compilation = self.compile_program(env, snapshot, &user.path, also)?;
             if compilation.sources.contains(focus) {
                 return Ok(compilation);
             }
         }
-        self.compile_program(env, snapshot, focus, chosen)
+        self.compile_program(env, snapshot, focus, also)
     }
 
     /// The sources around `program`, and its own unit.
@@ -139,10 +154,10 @@ impl Compiler {
         env: &mut Env,
         snapshot: &Snapshot,
         program: &Path,
-        also: Option<PathBuf>,
+        mut also: BTreeSet<PathBuf>,
     ) -> anyhow::Result<Compilation> {
         let (mut sources, mut unit) = self.sources(snapshot, program);
-        let also = also.filter(|also| also != program);
+        also.remove(program);
         let roots: Vec<_> = std::iter::once(program.to_owned()).chain(also).collect();
         let mut hints = self.first_hints();
         // Each further attempt follows a correction, and there are only so many to make.

@@ -43,7 +43,9 @@ pub fn serve(
         loop {
             let request = warming.until_request(env, &mut compiler, &requests)?;
             let (compilation, snapshot) = match request {
-                ToCompiler::Compile(snapshot) => (compiler.compile(env, &snapshot)?, snapshot),
+                ToCompiler::Compile(snapshot, also) => {
+                    (compiler.compile(env, &snapshot, &also)?, snapshot)
+                }
                 ToCompiler::Find(snapshot, class) => {
                     (compiler.find(env, &snapshot, &class)?, snapshot)
                 }

@@ -21,7 +21,10 @@ pub fn load(env: &mut Env) -> anyhow::Result<()> {
     let clock = Reference { class: "java/lang/System", member: Some("nanoTime") };
     let counter = Reference { class: RANDOM, member: Some("seedUniquifier") };
     let steady = redirect_call(&env.convert_byte_array(bytes)?, clock, counter);
-    inspect::redefine(env, &class, &steady.context("java.util.Random is not as expected")?)
+    inspect::redefine(
+        env,
+        &[(class.into(), steady.context("java.util.Random is not as expected")?)],
+    )
 }
 
 /// Seeds every source of random numbers but `SecureRandom`.

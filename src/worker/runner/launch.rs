@@ -10,8 +10,7 @@ use jni::strings::JNIString;
 use jni::sys::jvalue;
 use jni::{Env, JValue};
 
-use super::classes::{self, LOADER};
-use super::input;
+use super::{classes, input};
 use crate::program::{Ending, MainMethod, Outcome, Place};
 use crate::protocol::Run;
 use crate::worker::inspect::Frame;
@@ -31,8 +30,7 @@ const MESSAGE_LIMIT: usize = 2000;
 pub fn load<'l>(env: &mut Env<'l>, run: &Run) -> anyhow::Result<JObject<'l>> {
     const CLASS_LOADER: &str = "Ljava/lang/ClassLoader;";
     classes::replace(run.build.classes.clone());
-    let entries = env.strings(run.build.class_path.iter().map(|entry| entry.to_string_lossy()))?;
-    let loader = env.create(LOADER, "([Ljava/lang/String;)V", &[(&entries).into()])?;
+    let loader = classes::new_loader(env, &run.build.class_path)?;
     // This is the name in the JVM's own messages, such as a ClassCastException's.
     let name = env.new_string("'app'")?;
     env.set(&loader, "nameAndId", "Ljava/lang/String;", (&name).into())?;
@@ -63,10 +61,8 @@ pub fn run_main(env: &mut Env, loader: &JObject, run: &Run) -> anyhow::Result<En
     let (error, out_of_memory) =
         (env.class("java/lang/Error")?, env.class("java/lang/OutOfMemoryError")?);
     let (thread, arguments) = (current_thread(env)?, env.strings(&run.arguments)?);
-    let name = env.new_string(&main.class)?;
-    let signature = "(Ljava/lang/String;)Ljava/lang/Class;";
-    if let Ok(class) = env.call(loader, "loadClass", signature, &[(&name).into()]) {
-        call_main(env, &class.l()?, main, &arguments);
+    if let Ok(class) = classes::load(env, loader, &main.class) {
+        call_main(env, &class, main, &arguments);
     }
     let Some(thrown) = env.exception_occurred() else {
         return Ok(Ended { outcome: Outcome::new(Ending::Exited(0), ""), by_error: false });
@@ -150,7 +146,8 @@ fn thrown_from(env: &mut Env, thrown: &JObject) -> Result<Option<Place>> {
     let trace = env.call(thrown, "getStackTrace", "()[Ljava/lang/StackTraceElement;", &[])?.l()?;
     for element in env.elements(trace)? {
         let line = env.call(&element, "getLineNumber", "()I", &[])?.i()?.try_into().ok();
-        let frame = Frame { class: env.text_from(&element, "getClassName")?, line };
+        let frame =
+            Frame { class: env.text_from(&element, "getClassName")?, line, ..Frame::default() };
         if let Some(place) = classes::place(&frame) {
             return Ok(Some(place));
         }

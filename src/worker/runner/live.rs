@@ -13,8 +13,10 @@ use jni::{AttachConfig, Env, JavaVM, jni_str};
 use super::launch::{self, Ended};
 use super::reset::{self, ThreadIds};
 use super::supervise::{self, Notice, Supervisor};
-use super::{classes, descriptors, dice, guard, input, link, observe, reuse, streams};
-use crate::program::{Class, Ending, Outcome};
+use super::{
+    classes, descriptors, dice, garbage, guard, input, link, observe, rehearsal, reuse, streams,
+};
+use crate::program::{Ending, Outcome};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
 use crate::worker::intercept::{self, Hook, Original};
 use crate::worker::java::{self, Calls};
@@ -46,7 +48,6 @@ enum Job {
 const SUPERVISOR_ID: i64 = 1 << 40;
 /// Rehearsing waits this long after a run, as another is likely and would have to wait for it.
 const TYPING_GAP: Duration = Duration::from_millis(400);
-const REHEARSAL: &str = "jlive.support.Rehearsal";
 
 static HALT: Original = Original::new();
 
@@ -81,14 +82,20 @@ fn deliver(message: ToRunner) -> Option<Job> {
         ToRunner::Run(run) => {
             // Here, so that input which follows at once is not lost.
             input::reset(run.piped);
+            garbage::reset();
             return Some(Job::Run(run));
         }
         ToRunner::Rehearse(rounds) => return Some(Job::Rehearse(rounds)),
         ToRunner::Input(bytes) => input::give(bytes),
         ToRunner::EndOfInput => input::end(),
         ToRunner::Classes(found) => classes::add(found),
+        ToRunner::Swap(_) => {}
         ToRunner::Cancel => input::cancel(),
-        ToRunner::Locate => supervise::notify(Notice::Locate),
+        ToRunner::Overdue(time) if garbage::took_most_of(time) => {
+            let message = "it was all but out of heap space, and only collected garbage";
+            link::end_process(Outcome::new(Ending::OutOfMemory, message))
+        }
+        ToRunner::Overdue(_) => supervise::notify(Notice::Locate),
     }
     supervise::notify(Notice::Stirred);
     None
@@ -166,7 +173,7 @@ impl Runner<'_> {
                 Some(Job::Run(run)) => return Ok(run),
                 Some(Job::Rehearse(rounds)) => self.rehearsals_left = rounds,
                 None => {
-                    env.with_local_frame(16, |env| rehearse(env, self.boot))?;
+                    rehearsal::rehearse(env, self.boot)?;
                     (self.rehearsals_left, gap) = (self.rehearsals_left - 1, Duration::ZERO);
                 }
             }
@@ -181,29 +188,11 @@ fn main_thread(vm: &JavaVM, ids: Ids, run: &Run) -> anyhow::Result<Ended> {
         dice::roll(env, run.dice)?;
         let loader = launch::load(env, run)?;
         let ended = launch::run_main(env, &loader, run)?;
-        if ended.by_error || env.field(&loader, "usedClassPath", "Z")?.z()? {
+        if ended.by_error {
             reuse::forbid();
         }
         Ok(ended)
     })
-}
-
-/// Runs a typical program in a new loader, as linking its lambdas is most of what a run costs.
-fn rehearse(env: &mut Env, boot: &Boot) -> jni::errors::Result<()> {
-    let own = boot.support.0.iter().filter(|(name, _)| name.starts_with(REHEARSAL));
-    let class = |(name, bytes): &(String, serde_bytes::ByteBuf)| Class {
-        name: name.clone(),
-        source: Default::default(),
-        bytes: bytes.to_vec(),
-    };
-    classes::replace(own.map(class).collect());
-    let (nothing, name) = (env.strings([""; 0])?, env.new_string(REHEARSAL)?);
-    let loader = env.create(classes::LOADER, "([Ljava/lang/String;)V", &[(&nothing).into()])?;
-    let class = env
-        .call(&loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", &[(&name).into()])?
-        .l()?;
-    let class = env.cast_local::<jni::objects::JClass>(class)?;
-    env.call_static_method(class, jni_str!("run"), jni::jni_sig!("()V"), &[])?.v()
 }
 
 /// `System.exit`, once the shutdown hooks have run, and `Runtime.halt` both end here.

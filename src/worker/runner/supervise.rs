@@ -14,7 +14,7 @@ use jni::sys::JNIEnv;
 use jvmti_bindings::sys::{jni as raw, jvmti};
 
 use super::launch::Ended;
-use super::{classes, input, link, reuse};
+use super::{classes, garbage, input, link, reuse};
 use crate::program::{Ending, Outcome, THREAD_LIMIT};
 use crate::protocol::FromRunner;
 use crate::worker::inspect::{self, Activity, Thread};
@@ -51,6 +51,8 @@ pub fn callbacks() -> jvmti::jvmtiEventCallbacks {
     let mut callbacks = jvmti::jvmtiEventCallbacks::default();
     callbacks.ThreadStart = Some(thread_started);
     callbacks.ThreadEnd = Some(thread_ending);
+    callbacks.GarbageCollectionStart = Some(garbage::collection_started);
+    callbacks.GarbageCollectionFinish = Some(garbage::collection_finished);
     callbacks.ResourceExhausted = Some(exhausted);
     callbacks
 }

@@ -11,6 +11,8 @@ pub struct Effect {
     pub subject: Subject,
     /// The index of an argument of flags, and those that make the call an effect.
     pub only_with: Option<(usize, i32)>,
+    /// The new name, if it renames.
+    pub destination: Subject,
 }
 
 /// What is acted on: the index of an argument, by its type.
@@ -35,11 +37,22 @@ const fn effect(
     words: &'static str,
     subject: Subject,
 ) -> Effect {
-    Effect { classes, method, words, subject, only_with: None }
+    Effect { classes, method, words, subject, only_with: None, destination: Nothing }
 }
 
 const fn with_flags(argument: usize, flags: i32, effect: Effect) -> Effect {
     Effect { only_with: Some((argument, flags)), ..effect }
+}
+
+const fn renaming_to(destination: Subject, effect: Effect) -> Effect {
+    Effect { destination, ..effect }
+}
+
+impl Effect {
+    /// Whether it changes a file's contents or name. None of these has more than four arguments.
+    pub fn changes_contents(&self) -> bool {
+        [WRITE, CREATE, CREATE_FOLDER, DELETE, RENAME].contains(&self.words)
+    }
 }
 
 const WRITE: &str = "write {}";
@@ -73,7 +86,7 @@ pub static EFFECTS: [Effect; 59] = [
     effect(FILES, "createFileExclusively", CREATE, Text(0)),
     effect(FILES, "createDirectory", CREATE_FOLDER, File(0)),
     effect(FILES, "delete", DELETE, File(0)),
-    effect(FILES, "rename", RENAME, File(0)),
+    renaming_to(File(1), effect(FILES, "rename", RENAME, File(0))),
     effect(FILES, "setPermission", PERMISSIONS, File(0)),
     effect(FILES, "setReadOnly", PERMISSIONS, File(0)),
     effect(FILES, "setLastModifiedTime", TIMES, File(0)),
@@ -87,8 +100,8 @@ pub static EFFECTS: [Effect; 59] = [
     effect(UNIX_FILES, "unlink", DELETE, Address(0)),
     effect(UNIX_FILES, "unlinkat", DELETE, Address(1)),
     effect(UNIX_FILES, "rmdir", DELETE, Address(0)),
-    effect(UNIX_FILES, "rename", RENAME, Address(0)),
-    effect(UNIX_FILES, "renameat", RENAME, Address(1)),
+    renaming_to(Address(1), effect(UNIX_FILES, "rename", RENAME, Address(0))),
+    renaming_to(Address(3), effect(UNIX_FILES, "renameat", RENAME, Address(1))),
     effect(UNIX_FILES, "chmod", PERMISSIONS, Address(0)),
     effect(UNIX_FILES, "fchmod", PERMISSIONS, Descriptor(0)),
     effect(UNIX_FILES, "fchmodat", PERMISSIONS, Address(1)),

@@ -7,6 +7,7 @@ mod effects;
 use std::ffi::{CStr, c_char};
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jni::errors::Result;
 use jni::objects::{JByteArray, JClass, JObject};
@@ -17,6 +18,7 @@ use jni::{Env, jni_str};
 use self::effects::{EFFECTS, Effect, Subject};
 use super::{classes, link};
 use crate::program::{Ending, Outcome};
+use crate::protocol::FromRunner;
 use crate::worker::inspect;
 use crate::worker::intercept::{Hook, Original, is_named};
 use crate::worker::java::{Calls, with_env};
@@ -29,6 +31,7 @@ type AnyNative =
     unsafe extern "system" fn(*mut JNIEnv, jobject, usize, usize, usize, usize) -> usize;
 
 static ORIGINALS: [Original; EFFECTS.len()] = [const { Original::new() }; EFFECTS.len()];
+static ONLY_REPORTING: AtomicBool = AtomicBool::new(false);
 static FILL_IN_STACK_TRACE: Original = Original::new();
 static HEADLESS_EXCEPTION: OnceLock<Global<JClass<'static>>> = OnceLock::new();
 
@@ -41,20 +44,27 @@ const DO_WITHOUT: [&str; 3] = [
 ];
 
 pub fn hooks() -> Vec<Hook> {
+    let replacement = fill_in_stack_trace as _;
+    // SAFETY: the function has the JNI form of its method.
+    let window = unsafe {
+        Hook::new(&["java.lang.Throwable"], "fillInStackTrace", replacement, &FILL_IN_STACK_TRACE)
+    };
+    effect_hooks(|_| true).chain([window]).collect()
+}
+
+/// Hooks for a full run, which hold nothing and only tell the engine of the files that it changes.
+pub fn reporting_hooks() -> Vec<Hook> {
+    ONLY_REPORTING.store(true, Ordering::Relaxed);
+    effect_hooks(Effect::changes_contents).collect()
+}
+
+fn effect_hooks(wanted: fn(&Effect) -> bool) -> impl Iterator<Item = Hook> {
+    let effects = EFFECTS.iter().zip(&ORIGINALS).filter(move |(effect, _)| wanted(effect));
     // SAFETY: `guarded` suits every effect, as `Arguments` explains, and it calls the original
-    // only of those that are one function. `fill_in_stack_trace` has the JNI form of its method.
-    unsafe {
-        let window = Hook::new(
-            &["java.lang.Throwable"],
-            "fillInStackTrace",
-            fill_in_stack_trace as _,
-            &FILL_IN_STACK_TRACE,
-        );
-        let hook = |(effect, original): (&Effect, _)| {
-            Hook::new(effect.classes, effect.method, guarded as _, original)
-        };
-        EFFECTS.iter().zip(&ORIGINALS).map(hook).chain([window]).collect()
-    }
+    // only of those that are one function.
+    effects.map(|(effect, original)| unsafe {
+        Hook::new(effect.classes, effect.method, guarded as _, original)
+    })
 }
 
 /// A live JVM is headless, so opening a window shows as the making of a `HeadlessException`.
@@ -125,7 +135,13 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
         return Ok(Some(index));
     }
     // SAFETY: the table says which argument has which type.
-    let subject = unsafe { subject(env, effect.subject, arguments) }.unwrap_or_default();
+    let mut name = |which| unsafe { subject(env, which, arguments) }.unwrap_or_default();
+    let (subject, destination) = (name(effect.subject), name(effect.destination));
+    if ONLY_REPORTING.load(Ordering::Relaxed) {
+        let names = [subject, destination].into_iter().filter(|name| !name.is_empty());
+        names.for_each(|name| link::send(&FromRunner::Wrote(name)));
+        return Ok(Some(index));
+    }
     if effect.method == "open" && subject == "/dev/null" {
         return Ok(Some(index));
     }
@@ -144,7 +160,7 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
 /// # Safety
 /// `subject` must be true of `arguments`.
 unsafe fn subject(env: &mut Env, subject: Subject, arguments: Arguments) -> Result<String> {
-    const LONGEST: usize = 300;
+    const LONGEST: usize = 4096;
     // SAFETY: the caller vouches for each argument's type.
     let mut text = unsafe {
         match subject {

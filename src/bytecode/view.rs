@@ -1,0 +1,168 @@
+//! A class file's methods and their instructions, as slices of its bytes.
+
+use std::ops::Range;
+
+use noak::AccessFlags;
+use noak::reader::{self, AttributeContent, cpool};
+
+use super::{DecodeError, name};
+
+pub struct ClassView<'a> {
+    pub bytes: &'a [u8],
+    pub class: reader::Class<'a>,
+    /// As in `java/lang/String`.
+    pub name: &'a str,
+    pub methods: Vec<Method<'a>>,
+}
+
+pub struct Method<'a> {
+    pub name: &'a str,
+    pub descriptor: &'a str,
+    pub flags: AccessFlags,
+    pub code: Option<Code<'a>>,
+}
+
+pub struct Code<'a> {
+    /// Where the `Code` attribute's length and contents are in the file.
+    pub span: Range<usize>,
+    pub max_stack: u16,
+    pub max_locals: u16,
+    pub instructions: Vec<Instruction<'a>>,
+    pub handlers: Vec<Handler>,
+    pub attributes: Vec<Attribute<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Instruction<'a> {
+    pub offset: usize,
+    /// Never empty: the opcode, then its operands.
+    pub bytes: &'a [u8],
+}
+
+pub struct Handler {
+    pub covers: Range<usize>,
+    pub target: usize,
+    /// The index of the class that it catches, or 0 for any.
+    pub catches: u16,
+}
+
+pub struct Attribute<'a> {
+    pub name_index: u16,
+    pub name: &'a str,
+    pub content: &'a [u8],
+}
+
+/// The bytes of a `Code` attribute before its instructions.
+const CODE_HEADER: usize = 8;
+
+impl<'a> ClassView<'a> {
+    pub fn new(bytes: &'a [u8]) -> Result<Self, DecodeError> {
+        let class = reader::Class::new(bytes)?;
+        let pool = class.pool();
+        let mut methods = Vec::new();
+        for method in class.methods() {
+            let method = method?;
+            let mut code = None;
+            for attribute in method.attributes() {
+                let attribute = attribute?;
+                if name(pool.retrieve(attribute.name())?) == "Code"
+                    && let AttributeContent::Code(read) = attribute.read_content(pool)?
+                {
+                    code = Some(Code::new(bytes, attribute.content(), &read, pool)?);
+                }
+            }
+            let (method_name, descriptor) =
+                (pool.retrieve(method.name())?, pool.retrieve(method.descriptor())?);
+            methods.push(Method {
+                name: name(method_name),
+                descriptor: name(descriptor),
+                flags: method.access_flags(),
+                code,
+            });
+        }
+        Ok(Self { bytes, name: name(pool.retrieve(class.this_class())?.name), class, methods })
+    }
+
+    pub fn constant(&self, index: u16) -> Result<&cpool::Item<'a>, DecodeError> {
+        self.class.pool().get(cpool::Index::new(index)?)
+    }
+}
+
+impl<'a> Code<'a> {
+    fn new(
+        file: &[u8],
+        content: &'a [u8],
+        read: &reader::attributes::Code<'a>,
+        pool: &cpool::ConstantPool<'a>,
+    ) -> Result<Self, DecodeError> {
+        // The decoder has checked that the length is there, and that as many bytes follow.
+        let length = u32::from_be_bytes([content[4], content[5], content[6], content[7]]) as usize;
+        let code = &content[CODE_HEADER..CODE_HEADER + length];
+        let starts =
+            read.raw_instructions().map(|instruction| Ok(instruction?.0.as_u32() as usize));
+        let bounds = starts.chain([Ok(length)]).collect::<Result<Vec<_>, DecodeError>>()?;
+        let handler = |handler: reader::attributes::ExceptionHandler| Handler {
+            covers: handler.start().as_u32() as usize..handler.end().as_u32() as usize,
+            target: handler.handler().as_u32() as usize,
+            catches: handler.catch_type().map_or(0, cpool::Index::as_u16),
+        };
+        let attributes = read.attributes().into_iter().map(|attribute| {
+            let attribute = attribute?;
+            let index = attribute.name();
+            Ok(Attribute {
+                name_index: index.as_u16(),
+                name: name(pool.retrieve(index)?),
+                content: attribute.content(),
+            })
+        });
+        let start = content.as_ptr().addr() - file.as_ptr().addr();
+        Ok(Self {
+            span: start - 4..start + content.len(),
+            max_stack: read.max_stack(),
+            max_locals: read.max_locals(),
+            instructions: bounds
+                .windows(2)
+                .map(|pair| Instruction { offset: pair[0], bytes: &code[pair[0]..pair[1]] })
+                .collect(),
+            handlers: read.exception_handlers().map(handler).collect(),
+            attributes: attributes.collect::<Result<_, DecodeError>>()?,
+        })
+    }
+}
+
+impl Attribute<'_> {
+    /// The entries of a table such as `LineNumberTable`, each of `N` 16-bit numbers.
+    pub fn entries<const N: usize>(&self) -> impl Iterator<Item = [u16; N]> {
+        let entries = self.content.get(2..).unwrap_or_default().chunks_exact(2 * N);
+        entries.map(|entry| {
+            std::array::from_fn(|at| u16::from_be_bytes([entry[2 * at], entry[2 * at + 1]]))
+        })
+    }
+}
+
+impl Instruction<'_> {
+    pub fn opcode(&self) -> u8 {
+        self.bytes[0]
+    }
+
+    /// The index of the constant that it uses, if it uses one.
+    pub fn constant(&self) -> Option<u16> {
+        use super::opcodes::*;
+        match *self.bytes {
+            [LDC, index] => Some(index.into()),
+            [
+                LDC_W
+                | LDC2_W
+                | GETSTATIC..=NEW
+                | ANEWARRAY
+                | CHECKCAST
+                | INSTANCEOF
+                | MULTIANEWARRAY,
+                high,
+                low,
+                ..,
+            ] => Some(u16::from_be_bytes([high, low])),
+            _ => None,
+        }
+    }
+}
