@@ -15,6 +15,7 @@ mod misbehaving;
 mod never_lose_text;
 mod output;
 mod screens;
+mod swapping;
 mod the_terminal;
 
 use std::fs;
