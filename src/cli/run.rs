@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::engine::{
     Engine, Event, FullRun, Input, Invocation, LiveRun, Request, Streams, Then, new_dice,
 };
-use crate::program::{Ending, Entry, Outcome, Snapshot};
+use crate::program::{Ending, Entry, Outcome, Probes, Snapshot};
 
 /// The name that `-e` code has in diagnostics and stack traces.
 const EVAL_NAME: &str = "snippet.jsh";
@@ -38,7 +38,12 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
         folder: running.cwd.clone(),
     };
     let then = if arguments.live {
-        Then::Live(LiveRun { invocation, dice: new_dice(), remember_input: false })
+        Then::Live(LiveRun {
+            invocation,
+            dice: new_dice(),
+            remember_input: false,
+            probes: Probes::Values,
+        })
     } else {
         let input = running.input.clone();
         let streams =

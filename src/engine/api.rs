@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::program::{
-    CompileOptions, Diagnostic, Entry, JvmOptions, Limits, LineMap, Outcome, Snapshot, Stream, Swap,
+    CompileOptions, Diagnostic, Entry, JvmOptions, Limits, LineMap, Outcome, Probes, Recording,
+    Snapshot, Stream, Swap, Values,
 };
 
 /// What stays fixed for the life of an engine.
@@ -60,6 +61,7 @@ pub struct LiveRun {
     pub dice: u64,
     /// Whether answers are replayed and echoed. If not, every read is an [`Event::Waiting`].
     pub remember_input: bool,
+    pub probes: Probes,
 }
 
 #[derive(Clone, Debug)]
@@ -114,7 +116,7 @@ pub enum RunKind {
 
 /// There is one run at a time: its events lie between its `Started` and its `Finished`, and every
 /// `Started` gets a `Finished` before the next, with [`crate::program::Ending::Stopped`] if it was
-/// superseded. Only `Moved` can follow `Finished`.
+/// superseded. Only `Moved`, `Values` and `Swap` can follow `Finished`.
 #[derive(Clone, Debug)]
 pub enum Event {
     /// Something slow is under way, such as the first start with a JDK.
@@ -156,6 +158,19 @@ pub enum Event {
         run: RunId,
         revision: u64,
         lines: LineMap,
+    },
+    /// All that a live run has recorded so far, with the line numbers of the newest text that it
+    /// stands for. It comes before `Finished`, unless the run is stopped or its JVM dies; when the
+    /// run waits, sleeps or stops recording; and again after each `Moved`.
+    Values {
+        run: RunId,
+        values: Values,
+    },
+    /// More of a run with [`Probes::Steps`], with the run's own line numbers. All steps so far
+    /// have come by the time of each `Values`.
+    Steps {
+        run: RunId,
+        more: Recording,
     },
     /// The answer to a [`Then::Swap`] whose sources compiled.
     Swap {

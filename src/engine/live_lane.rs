@@ -19,6 +19,8 @@ pub struct LiveLane {
     queued: Option<(Run, Instant)>,
     /// How many runners in a row have died before they were ready.
     failures: u32,
+    /// How many have died before they began the present run.
+    restarts: u32,
 }
 
 struct Runner {
@@ -30,9 +32,11 @@ struct Runner {
 enum State {
     Booting,
     Ready,
+    /// The run is kept until the runner has begun it, as that may have been dead already.
     Running {
         clock: Clock,
         since: Instant,
+        not_begun: Option<Run>,
     },
     /// It has passed the time limit, and has until then to say where it is.
     Overdue {
@@ -84,7 +88,7 @@ impl LiveLane {
     /// Starts `run` as soon as a runner is ready. The last run must be over or cancelled.
     pub fn start(&mut self, launcher: &Launcher, boot: Boot, run: Run) -> Option<News> {
         self.prepare(launcher, boot);
-        (self.queued, self.failures) = (Some((run, Instant::now())), 0);
+        (self.queued, self.failures, self.restarts) = (Some((run, Instant::now())), 0, 0);
         self.advance(launcher)
     }
 
@@ -137,6 +141,10 @@ impl LiveLane {
                     State::Cleaning { until: Instant::now() + CLEANING, cancelled: false };
                 Some(News::Ended(outcome))
             }
+            (State::Running { not_begun, .. }, FromRunner::Begun) => {
+                *not_begun = None;
+                None
+            }
             (State::Running { clock, .. }, FromRunner::Resting(resting)) => {
                 clock.set_running(!resting);
                 None
@@ -182,12 +190,15 @@ impl LiveLane {
             true => format!("main has ended, but other threads were still alive after {limit} s"),
             false => format!("still running after {limit} s, the limit of a live run"),
         };
-        News::Ended(Outcome { ending: Ending::Timeout, place, message })
+        News::Ended(Outcome { ending: Ending::Timeout, place, message, evidence: Vec::new() })
     }
 
     fn lose_active(&mut self, launcher: &Launcher) -> Option<News> {
         let Runner { worker, state, .. } = self.active.take()?;
         match state {
+            State::Running { not_begun: Some(run), since, .. } if self.restarts < BOOT_ATTEMPTS => {
+                (self.queued, self.restarts) = (Some((run, since)), self.restarts + 1);
+            }
             State::Running { .. } | State::Overdue { .. } => {
                 let (ending, log) = worker.remains();
                 let signal =
@@ -214,15 +225,22 @@ impl LiveLane {
     /// Gets the queued run going, if there is one.
     fn advance(&mut self, launcher: &Launcher) -> Option<News> {
         self.queued.as_ref()?;
-        let runner = self.active.take().or_else(|| self.spare.take());
+        let runner = self
+            .active
+            .take()
+            .or_else(|| self.spare.take().filter(|spare| spare.worker.is_alive()));
         let runner = match runner.map_or_else(|| self.spawn(launcher, 0), Ok) {
             Ok(runner) => self.active.insert(runner),
             Err(error) => return self.queued.take().map(|_| News::Failed(error.to_string())),
         };
         if let State::Ready = runner.state {
-            runner.worker.send(ToRunner::Run(self.queued.take()?.0));
-            runner.state =
-                State::Running { clock: Clock::start(launcher.live_time()), since: Instant::now() };
+            let (run, _) = self.queued.take()?;
+            runner.worker.send(ToRunner::Run(run.clone()));
+            runner.state = State::Running {
+                clock: Clock::start(launcher.live_time()),
+                since: Instant::now(),
+                not_begun: Some(run),
+            };
         }
         None
     }

@@ -13,6 +13,9 @@ pub struct Outcome {
     /// to follow "line 12", as in "would write out.txt"; after [`Ending::Threw`] it is the
     /// exception's class and message; otherwise it is a whole clause.
     pub message: String,
+    /// What a live run with probes adds to a failure, each a short phrase: the variables that the
+    /// line uses, as in `i = 5`, or the calls that repeat in a stack overflow.
+    pub evidence: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +54,7 @@ pub enum Stream {
 
 impl Outcome {
     pub fn new(ending: Ending, message: impl Into<String>) -> Self {
-        Self { ending, place: None, message: message.into() }
+        Self { ending, place: None, message: message.into(), evidence: Vec::new() }
     }
 }
 

@@ -126,7 +126,7 @@ pub enum ToRunner {
     Overdue(Duration),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub build: Arc<Build>,
     pub arguments: Vec<String>,
@@ -140,6 +140,8 @@ pub struct Run {
 pub enum FromRunner {
     /// It has booted, or is clean again after a run. One that cannot be cleaned exits instead.
     Ready,
+    /// A live runner has taken its run. One that dies before this never started it.
+    Begun,
     Output(Stream, #[serde(with = "serde_bytes")] Vec<u8>),
     /// A read needs input. These are the user's frames that led to it, innermost first.
     WantsInput(Vec<Place>),

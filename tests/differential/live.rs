@@ -121,7 +121,12 @@ impl Subject for Live {
     ) -> Result<Run> {
         let invocation = Invocation { arguments: Vec::new(), folder: Some(copy.to_owned()) };
         // New dice make a new run even of a program that has just been run.
-        let live = LiveRun { invocation, dice: self.revision, remember_input: false };
+        let live = LiveRun {
+            invocation,
+            dice: self.revision,
+            remember_input: false,
+            probes: jlive::program::Probes::Values,
+        };
         let compiled = self.compile(program, copy, Then::Live(live))?;
         match compiled.entry {
             Entry::Main { .. } => {}

@@ -151,7 +151,7 @@ fn cutting_a_run_short_never_breaks_a_later_one() {
             let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
             for round in 0..20 {
                 session.start(BUSY[round % BUSY.len()]);
-                if random.next_u32() % 2 == 0 {
+                if random.next_u32().is_multiple_of(2) {
                     session.prints("old");
                 }
                 next_one_works(session);

@@ -7,7 +7,7 @@ use jlive::engine::{
     Answers, Compiled, Engine, Event, FullRun, Input, Invocation, LiveRun, Request, Settings,
     Streams, Then,
 };
-use jlive::program::{Ending, Outcome, Snapshot, Source, Stream};
+use jlive::program::{Ending, Outcome, Probes, Snapshot, Source, Stream};
 
 use crate::support::{JLIVE, Jdk, Sandbox, jdks, program};
 
@@ -17,6 +17,7 @@ pub struct Session {
     pub sandbox: Sandbox,
     pub jdk: Jdk,
     pub dice: u64,
+    pub probes: Probes,
     /// The present run's output, with each echoed line in `«»`.
     pub output: String,
     pub answers: Answers,
@@ -45,6 +46,7 @@ pub fn on_each_jdk_with(adjust: impl Fn(&mut Settings), test: impl Fn(&mut Sessi
             sandbox,
             jdk,
             dice: 1,
+            probes: Probes::Values,
             output,
             answers,
             last_replayed: None,
@@ -80,7 +82,12 @@ impl Session {
 
     /// As a keypress does.
     pub fn edit(&mut self, buffers: &[(&str, &str)]) -> Compiled {
-        let live = LiveRun { invocation: self.invocation(), dice: self.dice, remember_input: true };
+        let live = LiveRun {
+            invocation: self.invocation(),
+            dice: self.dice,
+            remember_input: true,
+            probes: self.probes,
+        };
         self.submit(self.snapshot(buffers), Then::Live(live))
     }
 

@@ -37,7 +37,8 @@ impl Report for Plain {
         }
     }
 
-    fn finished(&mut self, Outcome { ending, place, message }: &Outcome) -> io::Result<()> {
+    fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
+        let Outcome { ending, place, message, .. } = outcome;
         let words = match (ending, place) {
             (Ending::Held, Some(place)) => {
                 format!("line {} {message}; without --live it runs for real", place.line)

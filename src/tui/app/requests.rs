@@ -63,8 +63,12 @@ impl App {
             return;
         }
         let is_live = self.runs.full == Full::No && !self.runs.is_paused && !self.awaits_trust();
-        let live =
-            LiveRun { invocation: self.invocation(), dice: self.runs.dice, remember_input: true };
+        let live = LiveRun {
+            invocation: self.invocation(),
+            dice: self.runs.dice,
+            remember_input: true,
+            ..LiveRun::default()
+        };
         self.submit(if is_live { Then::Live(live) } else { Then::Nothing });
     }
 

@@ -28,6 +28,7 @@ impl App {
                 }
             }
             Event::Wrote { .. } => return Redraw::No,
+            Event::Values { .. } | Event::Steps { .. } => return Redraw::No,
             Event::Failed(why) => self.on_failure(why),
             Event::Compiled(compiled) => return self.on_compiled(compiled),
             Event::Started { run, revision, kind } => {

@@ -90,7 +90,7 @@ pub fn run_main(env: &mut Env, loader: &JObject, run: &Run) -> anyhow::Result<En
     env.exception_clear();
     let (message, place) = describe(env, &thrown).unwrap_or_default();
     env.exception_clear();
-    Ok(Ended { outcome: Outcome { ending, place, message }, by_error })
+    Ok(Ended { outcome: Outcome { ending, place, message, evidence: Vec::new() }, by_error })
 }
 
 /// Leaves what is thrown pending. The `jni` crate would swallow a failure of the class's initialiser.

@@ -142,6 +142,7 @@ impl Runner<'_> {
         link::send(&FromRunner::Ready);
         let run = self.rehearse_until_run(env, jobs, gap)?;
         self.ids.counter.replace_next(env, self.ids.main)?;
+        link::send(&FromRunner::Begun);
         link::set_muted(false);
         let (vm, ids) = (self.vm.clone(), self.ids);
         thread::Builder::new()

@@ -79,7 +79,12 @@ pub fn watch_for_windows(env: &mut Env) -> Result<()> {
 
 fn hold(env: &Env, would: &str) -> ! {
     let place = classes::user_stack(env).into_iter().next();
-    link::end_process(Outcome { ending: Ending::Held, place, message: format!("would {would}") })
+    link::end_process(Outcome {
+        ending: Ending::Held,
+        place,
+        message: format!("would {would}"),
+        evidence: Vec::new(),
+    })
 }
 
 unsafe extern "system" fn fill_in_stack_trace(
