@@ -48,7 +48,7 @@ impl Ide {
     pub fn running(jdk: &Jdk, program: &Program) -> Self {
         let mut ide = Self::open(jdk, program);
         ide.terminal.wait_for(&Program::result(""));
-        ide.watch_until(Instant::now() + Duration::from_secs(2));
+        ide.terminal.read_until(Instant::now() + Duration::from_secs(2));
         ide
     }
 
@@ -63,7 +63,7 @@ impl Ide {
         let start = Instant::now();
         self.terminal.send([letter]).wait_for(&awaited);
         let time = start.elapsed();
-        self.watch_until(start + pace);
+        self.terminal.read_until(start + pace);
         Key { time, bytes: self.terminal.received().len() - received }
     }
 
@@ -72,13 +72,5 @@ impl Ide {
         self.terminal.send(key::BACKSPACE.repeat(self.typed.len()));
         self.terminal.wait_for(&Program::literal("")).wait_for(&Program::result(""));
         self.typed.clear();
-    }
-
-    /// Goes on reading, as a real terminal does between keys.
-    fn watch_until(&mut self, end: Instant) {
-        while let Some(left) = end.checked_duration_since(Instant::now()) {
-            // A wait of under a millisecond would spin, and take a core from jlive.
-            self.terminal.read(left.max(Duration::from_millis(1)));
-        }
     }
 }

@@ -19,6 +19,7 @@ mod support;
 mod table;
 #[path = "../../tests/support/terminal.rs"]
 mod terminal;
+mod watch;
 
 use anyhow::{Result, ensure};
 
@@ -37,7 +38,14 @@ fn main() -> Result<()> {
         // The very first start with a JDK fills jlive's cache, which is not what is measured.
         ide::Ide::running(jdk, &program::six_lines());
     }
-    let tables = [edit::table(), echo::table(), start::table(), commands::table()];
+    let tables = [
+        edit::table(),
+        echo::table(),
+        start::table(),
+        commands::table(),
+        watch::speed(),
+        watch::endurance(),
+    ];
     let mut rows = 0;
     for table in tables {
         rows += table.print(&jdks, &filters)?;

@@ -4,6 +4,7 @@ mod entry;
 mod lines;
 mod meaning;
 mod opcodes;
+mod origin;
 mod references;
 mod rewrite;
 mod stack_map;
@@ -13,6 +14,7 @@ mod view;
 pub use entry::{MainRules, main_method};
 pub use lines::{behaviour, line_map, renumber};
 pub use noak::error::DecodeError;
+pub use origin::source_file;
 pub use references::{Reference, redirect_call, references};
 pub use swap::{Changed, Obstacle, Versions, mark_calls, plan_swap};
 

@@ -28,6 +28,8 @@ pub enum Command {
     Run(Run),
     /// Compile, print the diagnostics, and run nothing
     Check(Check),
+    /// Run a program, and reload it whenever its files change
+    Watch(Watch),
     /// Show the JDK, the cache, what the guard enforces here, and the terminal
     Doctor(Doctor),
 }
@@ -72,6 +74,36 @@ pub struct Check {
     pub json: bool,
     #[command(flatten)]
     pub compiling: Compiling,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// Always restart, and never swap code into the running program
+    #[arg(long)]
+    pub restart: bool,
+    /// Make live runs, as the IDE does: limited, and held before their first side effect
+    #[arg(long)]
+    pub live: bool,
+    /// Restart when this file, or anything in this folder, changes too
+    #[arg(short = 'w', long = "watch", value_name = "PATH")]
+    pub also: Vec<PathBuf>,
+    /// Look for changes ten times a second, instead of being told by the kernel
+    #[arg(long)]
+    pub poll: bool,
+    /// Print with no panes [default off a terminal]
+    #[arg(long)]
+    pub plain: bool,
+    /// Print one JSON event a line
+    #[arg(long)]
+    pub json: bool,
+    /// The colour theme
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+    /// The source, and then the program's arguments
+    #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true, required = true)]
+    pub words: Vec<OsString>,
+    #[command(flatten)]
+    pub running: Running,
 }
 
 #[derive(Args)]
@@ -142,9 +174,12 @@ impl Arguments {
     /// Parses a whole command line, or exits with its usage.
     pub fn from_words(words: &[OsString]) -> Self {
         let mut arguments = Self::parse_from(words.iter().map(from_java_spelling));
-        if let Some(Command::Run(run)) = &mut arguments.command {
+        if let Some(
+            Command::Run(Run { words: last, .. }) | Command::Watch(Watch { words: last, .. }),
+        ) = &mut arguments.command
+        {
             // A `-cp` after FILE is the program's, and must reach it as it was typed.
-            run.words = words[words.len() - run.words.len()..].to_vec();
+            *last = words[words.len() - last.len()..].to_vec();
         }
         arguments
     }

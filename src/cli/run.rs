@@ -59,23 +59,16 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
 
     let compiled = check::compiled(&events)?;
     compiled.diagnostics.iter().try_for_each(|diagnostic| report.diagnostic(diagnostic))?;
-    let outcome = match compiled.entry {
-        Entry::Broken => Outcome::new(Ending::CompileError, ""),
-        Entry::Missing(why) => bail!("{}: {why}", name.display()),
-        Entry::Ambiguous(classes) => {
-            bail!(
-                "{} has a main in {}; choose one with --main",
-                name.display(),
-                classes.join(" and ")
-            )
-        }
-        Entry::Main { .. } => follow(&engine, &events, report.as_mut(), input)?,
+    let outcome = match (compiled.entry.why_no_main(&name), compiled.entry) {
+        (Some(why), _) => bail!(why),
+        (None, Entry::Broken) => Outcome::new(Ending::CompileError, ""),
+        (None, _) => follow(&engine, &events, report.as_mut(), input)?,
     };
     report.finished(&outcome)?;
     Ok(outcome.ending.exit_status())
 }
 
-fn open_input(name: &Path) -> anyhow::Result<File> {
+pub fn open_input(name: &Path) -> anyhow::Result<File> {
     let file = if name.is_dir() {
         Err(anyhow!("it is a folder"))
     } else {
@@ -123,7 +116,7 @@ fn follow(
 }
 
 /// The signals that ask jlive to stop, which the program should get as it would from `java`.
-fn signals() -> io::Result<Receiver<i32>> {
+pub fn signals() -> io::Result<Receiver<i32>> {
     let mut signals = Signals::new([libc::SIGINT, libc::SIGTERM, libc::SIGHUP])?;
     let (sender, receiver) = crossbeam_channel::unbounded();
     thread::Builder::new()
@@ -133,7 +126,7 @@ fn signals() -> io::Result<Receiver<i32>> {
 
 /// Reads a portion of `input` each time that it is asked to, so that a program that reads nothing
 /// takes nothing from the caller.
-fn reader(
+pub fn reader(
     mut input: impl Read + Send + 'static,
 ) -> io::Result<(Sender<()>, Receiver<io::Result<Input>>)> {
     let (ask, asked) = crossbeam_channel::unbounded();

@@ -6,6 +6,7 @@ pub mod files;
 pub mod folders;
 pub mod pty;
 pub mod terminal;
+pub mod watching;
 pub mod worker;
 
 #[cfg(target_os = "linux")]

@@ -20,7 +20,7 @@ const KEYS_SLICE: Duration = Duration::from_millis(10);
 /// How long a program's output may put off a frame.
 const OUTPUT_SLICE: Duration = Duration::from_micros(500);
 /// The time between the frames of a program that keeps printing.
-const PACE: Duration = Duration::from_millis(25);
+pub const PACE: Duration = Duration::from_millis(25);
 
 pub struct EventLoop {
     pub terminal: Terminal,

@@ -19,7 +19,9 @@ mod terminal;
 mod text_area;
 mod tone;
 mod view;
+mod watch;
 mod wrap;
 
 pub use show_keys::show_keys;
 pub use start::{Options, run};
+pub use watch::watch;

@@ -74,14 +74,7 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     let terminal = Terminal::open()?;
     let from_terminal = listen()?;
     let (engine, from_engine) = Engine::start(engine::Settings { interactive: true, ..settings });
-    let theme = match (theme, &config.theme) {
-        (Some(name), _) => Theme::load(&name, depth).map_err(|why| anyhow!(why))?,
-        (None, Some(name)) => Theme::load(name, depth).unwrap_or_else(|why| {
-            mistakes.push(why);
-            Theme::fallback(depth)
-        }),
-        (None, None) => Theme::fallback(depth),
-    };
+    let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
 
     let (mut store, from_disk) = Store::new(encoding);
     let opened = open_targets(&mut store, &targets, &start_folder)?;
@@ -101,6 +94,23 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     app.activate(0);
     app.apply(overrides);
     Ok(EventLoop { terminal, app, from_terminal, from_engine, from_disk, panics: catch_panics() })
+}
+
+/// A theme that is `named` on the command line must load. The config's may give way to another.
+pub fn choose_theme(
+    named: Option<&str>,
+    config: &Config,
+    depth: ColorDepth,
+    mistakes: &mut Vec<String>,
+) -> anyhow::Result<Theme> {
+    Ok(match (named, &config.theme) {
+        (Some(name), _) => Theme::load(name, depth).map_err(|why| anyhow!(why))?,
+        (None, Some(name)) => Theme::load(name, depth).unwrap_or_else(|why| {
+            mistakes.push(why);
+            Theme::fallback(depth)
+        }),
+        (None, None) => Theme::fallback(depth),
+    })
 }
 
 /// The first event is always that of an opened file.
@@ -140,7 +150,7 @@ fn read_input(path: &Path, encoding: &'static Encoding) -> anyhow::Result<Answer
 }
 
 /// Keeps the message of a panic on any thread from being lost with the alternate screen.
-fn catch_panics() -> Receiver<String> {
+pub fn catch_panics() -> Receiver<String> {
     let (sender, receiver) = crossbeam_channel::unbounded();
     panic::set_hook(Box::new(move |panic| drop(sender.send(panic.to_string()))));
     receiver

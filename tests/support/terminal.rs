@@ -168,6 +168,14 @@ impl Terminal {
         !bytes.is_empty()
     }
 
+    /// Goes on reading, as a real terminal does between keys.
+    pub fn read_until(&mut self, end: Instant) {
+        while let Some(left) = end.checked_duration_since(Instant::now()) {
+            // A wait of under a millisecond would spin, and take a core from jlive.
+            self.read(left.max(Duration::from_millis(1)));
+        }
+    }
+
     pub fn screen(&self) -> &vt100::Screen {
         self.parser.screen()
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use encoding_rs::{Decoder, UTF_8};
 use serde::Serialize;
 
-use super::{Names, Report};
+use super::{Names, Reload, Report};
 use crate::program::{Diagnostic, Outcome, Stream};
 
 pub struct Json {
@@ -33,6 +33,17 @@ enum Event<'a> {
         stream: &'a str,
         text: &'a str,
     },
+    Compiled {
+        errors: usize,
+    },
+    Reloaded {
+        how: &'a str,
+        reason: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        called: Option<bool>,
+    },
+    Called,
+    Unchanged,
     Finished {
         outcome: &'a str,
         exit_code: u8,
@@ -47,12 +58,12 @@ enum Event<'a> {
 
 impl Json {
     pub fn new(names: Names) -> Self {
-        Self {
-            names,
-            decoders: ["stdout", "stderr"]
-                .map(|name| (name, UTF_8.new_decoder_without_bom_handling())),
-        }
+        Self { names, decoders: decoders() }
     }
+}
+
+fn decoders() -> [(&'static str, Decoder); 2] {
+    ["stdout", "stderr"].map(|name| (name, UTF_8.new_decoder_without_bom_handling()))
 }
 
 fn print(event: &Event) -> io::Result<()> {
@@ -96,7 +107,9 @@ impl Report for Json {
     }
 
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
-        self.decoders.iter_mut().try_for_each(|decoder| print_output(decoder, &[], true))?;
+        // A decoder that has been given the end takes no more, and another run may follow.
+        let mut spent = std::mem::replace(&mut self.decoders, decoders());
+        spent.iter_mut().try_for_each(|decoder| print_output(decoder, &[], true))?;
         print(&Event::Finished {
             outcome: outcome.ending.name(),
             exit_code: outcome.ending.exit_status(),
@@ -104,5 +117,20 @@ impl Report for Json {
             line: outcome.place.as_ref().map(|place| place.line),
             message: &outcome.message,
         })
+    }
+
+    fn reload(&mut self, reload: Reload) -> io::Result<()> {
+        match reload {
+            Reload::Compiled { errors, .. } => print(&Event::Compiled { errors }),
+            Reload::Restarted { reason } => {
+                print(&Event::Reloaded { how: "restarted", reason, called: None })
+            }
+            Reload::Swapped { reason, called } => {
+                print(&Event::Reloaded { how: "swapped", reason, called: Some(called) })
+            }
+            Reload::Called => print(&Event::Called),
+            Reload::Unchanged => print(&Event::Unchanged),
+            Reload::Idle(_) => Ok(()),
+        }
     }
 }

@@ -6,12 +6,35 @@ mod plain;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::program::{Diagnostic, Outcome, Stream};
+use crate::program::{Diagnostic, Ending, Outcome, Stream};
 
 pub trait Report {
     fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()>;
     fn output(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()>;
+    fn reload(&mut self, reload: Reload) -> io::Result<()>;
+}
+
+/// What becomes of a change to a watched program.
+#[derive(Clone, Copy)]
+pub enum Reload<'a> {
+    /// Its diagnostics have been given. With errors, a program that `is_running` goes on as it was.
+    Compiled {
+        errors: usize,
+        is_running: bool,
+    },
+    Restarted {
+        reason: &'a str,
+    },
+    Swapped {
+        reason: &'a str,
+        called: bool,
+    },
+    /// The code of the last swap has run for the first time.
+    Called,
+    Unchanged,
+    /// The run is over, and the next change starts another.
+    Idle(Ending),
 }
 
 /// `given` pairs each source's absolute path with the name that the user gave it.

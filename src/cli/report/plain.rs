@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Names, Report};
+use super::{Names, Reload, Report};
 use crate::program::{Diagnostic, Ending, Outcome, Stream};
 use crate::text::cells;
 use crate::text::{printable, printable_lines};
@@ -54,6 +54,24 @@ impl Report for Plain {
         let place =
             place.as_ref().map(|place| format!("{}:{}: ", self.names.of(&place.file), place.line));
         writeln!(io::stderr(), "jlive: {}", printable(&(place.unwrap_or_default() + &words)))
+    }
+
+    fn reload(&mut self, reload: Reload) -> io::Result<()> {
+        let words = match reload {
+            Reload::Compiled { errors: 1.., is_running: true } => {
+                "not reloaded; the program goes on as it was".to_owned()
+            }
+            Reload::Compiled { .. } => return Ok(()),
+            Reload::Restarted { reason } => format!("restarted: {reason}"),
+            Reload::Swapped { reason, .. } => format!("swapped: {reason}"),
+            Reload::Called => "the new code has been called".to_owned(),
+            Reload::Unchanged => "the code is the same, so the program goes on".to_owned(),
+            Reload::Idle(Ending::CompileError) => "not run; waiting for a change".to_owned(),
+            Reload::Idle(ending) => {
+                format!("ended with status {}; waiting for a change", ending.exit_status())
+            }
+        };
+        writeln!(io::stderr(), "jlive: {}", printable(&words))
     }
 }
 

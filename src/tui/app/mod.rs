@@ -23,6 +23,7 @@ use std::time::Instant;
 use ratatui::layout::{Rect, Size};
 
 pub use find::FindBar;
+pub use outcome::Finish;
 pub use programs::Overrides;
 use programs::Program;
 pub use runs::Runs;

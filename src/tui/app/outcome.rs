@@ -25,7 +25,7 @@ impl Finish {
         self.last_replayed.filter(|_| self.outcome.ending == Ending::Threw)
     }
 
-    fn verdict(&self) -> Note {
+    pub fn verdict(&self) -> Note {
         let time = match self.elapsed.as_millis() {
             0..1000 => format!("{} ms", self.elapsed.as_micros().div_ceil(1000)),
             _ => format!("{:.1} s", self.elapsed.as_secs_f64()),

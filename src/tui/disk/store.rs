@@ -13,12 +13,10 @@ use super::{Destination, DiskEvent, DocumentId, Job, Opened, listing};
 use crate::config::{Config, ProgramSettings};
 use crate::editor::{DiskFile, Drafts, FileError, Theme, scratch_path};
 use crate::text::Position;
-use crate::watch::FileWatcher;
+use crate::watch::{OwnFiles, Sighting, Subject, Watcher};
 
 /// The most typing that a `kill -9` can take.
 const DRAFT_DELAY: Duration = Duration::from_millis(300);
-/// Lets another editor finish a save of several steps.
-const SETTLE_DELAY: Duration = Duration::from_millis(50);
 
 pub struct Store {
     encoding: &'static Encoding,
@@ -29,7 +27,7 @@ pub struct Store {
     files: BTreeMap<DocumentId, Tracked>,
     last_id: u32,
     sources: Vec<PathBuf>,
-    watcher: Option<FileWatcher>,
+    watcher: Option<Watcher>,
 }
 
 struct Tracked {
@@ -94,30 +92,27 @@ impl Store {
 
     pub(super) fn serve(mut self, jobs: &Receiver<Job>) {
         // Without a watcher, a change is still found at the next save.
-        let (watcher, touches) = FileWatcher::new().ok().unzip();
-        let touches = touches.unwrap_or_else(never);
+        let (watcher, sightings) = Watcher::start(false, OwnFiles::default()).ok().unzip();
+        let mut sightings = sightings.unwrap_or_else(never);
         self.watcher = watcher;
         self.watch();
-        self.check(&self.files.values().map(|file| file.seen.path().to_owned()).collect());
 
-        let (mut drafts_due, mut check_due) = (None, None);
-        let mut touched = BTreeSet::new();
+        let mut drafts_due = None;
         loop {
             select! {
                 recv(jobs) -> job => match job {
                     Ok(Job::Finish) | Err(_) => return self.write_drafts(),
                     Ok(job) => self.work(job),
                 },
-                recv(touches) -> touch => if let (Ok(touch), Some(watcher)) = (touch, &self.watcher) {
-                    for file in watcher.touched(&touch) {
-                        touched.insert(file.clone());
-                        check_due = Some(Instant::now() + SETTLE_DELAY);
+                recv(sightings) -> sighting => match sighting {
+                    Ok(Sighting::Changed(paths)) => self.check(&paths),
+                    // A file may have changed between being read and being watched.
+                    Ok(Sighting::Watching) => {
+                        let open = self.files.values().map(|file| file.seen.path().to_owned());
+                        self.check(&open.collect());
                     }
-                },
-                recv(check_due.map_or_else(never, at)) -> _ => {
-                    check_due = None;
-                    self.watch();
-                    self.check(&std::mem::take(&mut touched));
+                    Ok(Sighting::Polling(_)) => {}
+                    Err(_) => sightings = never(),
                 },
                 recv(drafts_due.map_or_else(never, at)) -> _ => {
                     drafts_due = None;
@@ -227,10 +222,11 @@ impl Store {
         }
     }
 
-    fn watch(&mut self) {
+    fn watch(&self) {
         let open = self.files.values().map(|file| file.seen.path());
-        if let Some(watcher) = &mut self.watcher {
-            watcher.watch(open.chain(self.sources.iter().map(PathBuf::as_path)));
+        if let Some(watcher) = &self.watcher {
+            let files = open.map(Path::to_owned).chain(self.sources.iter().cloned());
+            watcher.watch(files.map(Subject::All).collect());
         }
     }
 

@@ -1,12 +1,12 @@
 //! Draws the state as a frame, and changes nothing.
 
 mod bars;
-mod canvas;
+pub mod canvas;
 mod editor;
-mod output;
-mod popup;
-mod problems;
-mod text;
+pub mod output;
+pub mod popup;
+pub mod problems;
+pub mod text;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
