@@ -11,7 +11,7 @@ use crate::{on_each_jdk, printing, sandbox, worker};
 
 type Save = fn(&Path, &str);
 
-const STYLES: [(&str, Save); 6] = [
+const STYLES: [(&str, Save); 5] = [
     ("in place", |file, text| fs::write(file, text).unwrap()),
     ("Vim", |file, text| {
         let (probe, backup) = (file.with_file_name("4913"), file.with_extension("java~"));
@@ -33,12 +33,6 @@ const STYLES: [(&str, Save); 6] = [
         fs::remove_file(file).unwrap();
         dawdle();
         fs::write(file, text).unwrap();
-    }),
-    ("same size and time", |file, text| {
-        let (new, before) = (file.with_extension("new"), fs::metadata(file).unwrap());
-        fs::write(&new, text).unwrap();
-        File::open(&new).unwrap().set_modified(before.modified().unwrap()).unwrap();
-        fs::rename(new, file).unwrap();
     }),
 ];
 
@@ -82,6 +76,17 @@ fn every_editors_style() {
 #[test]
 fn every_editors_style_when_polling() {
     try_every_style(&sandbox(), &["--poll"]);
+}
+
+#[test]
+fn a_replacement_of_the_same_size_and_time() {
+    let sandbox = sandbox();
+    let mut watched = start(&sandbox, ".", &[]);
+    let (old, new) = (sandbox.path("Worker.java"), sandbox.write("new", worker("worker 1")));
+    let time = fs::metadata(&old).unwrap().modified().unwrap();
+    File::open(&new).unwrap().set_modified(time).unwrap();
+    fs::rename(new, old).unwrap();
+    watched.reruns("main 0 worker 1");
 }
 
 #[test]
