@@ -5,7 +5,7 @@ use std::ops::Range;
 use noak::reader::{self, AttributeContent};
 
 use super::{DecodeError, name, references};
-use crate::program::{Class, LineMap};
+use crate::program::{Build, Class, LineMap};
 
 /// The bytes of one entry of a line table: a code offset, then a line.
 const ENTRY: usize = 4;
@@ -41,9 +41,9 @@ pub fn behaviour(classes: &[Class]) -> Result<[u8; 32], DecodeError> {
 
 /// Where the lines of `old` are in `new`, which has the same [`behaviour`], and whether that is
 /// exact. It is not when one line was split into several.
-pub fn line_map(old: &[Class], new: &[Class]) -> Result<(LineMap, bool), DecodeError> {
+pub fn line_map(old: &Build, new: &Build) -> Result<(LineMap, bool), DecodeError> {
     let (mut map, mut exact) = (LineMap::default(), true);
-    for (old, new) in old.iter().zip(new) {
+    for (old, new) in old.classes.iter().zip(&new.classes) {
         for (before, after) in tables(&old.bytes)?.iter().zip(tables(&new.bytes)?) {
             let (before, after) = (before.read(&old.bytes), after.read(&new.bytes));
             let mut offsets: Vec<_> = before.iter().chain(&after).map(|entry| entry.0).collect();
@@ -54,6 +54,11 @@ pub fn line_map(old: &[Class], new: &[Class]) -> Result<(LineMap, bool), DecodeE
                     exact &= map.insert(&old.source, from, to);
                 }
             }
+        }
+    }
+    for ((file, old), new) in old.landmarks.iter().zip(new.landmarks.values()) {
+        for (old, new) in old.headers.iter().zip(&new.headers) {
+            map.insert(file, old.0, new.0);
         }
     }
     Ok((map, exact))

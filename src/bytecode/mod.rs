@@ -5,6 +5,7 @@ mod lines;
 mod meaning;
 mod opcodes;
 mod origin;
+mod probes;
 mod references;
 mod rewrite;
 mod stack_map;
@@ -15,10 +16,29 @@ pub use entry::{MainRules, main_method};
 pub use lines::{behaviour, line_map, renumber};
 pub use noak::error::DecodeError;
 pub use origin::source_file;
+pub use probes::{
+    Home, Kind, MethodName, PROBE, Site, Type, Used, instrument, loops_around, used_on_line,
+};
 pub use references::{Reference, redirect_call, references};
 pub use swap::{Changed, Obstacle, Versions, mark_calls, plan_swap};
 
 /// A name in a class file. One that is not valid UTF-8 equals none that jlive looks for.
 fn name(text: &noak::MStr) -> &str {
     text.to_str().unwrap_or_default()
+}
+
+fn is_lambda(method: &str) -> bool {
+    method.starts_with("lambda$")
+}
+
+fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+/// A member as the user would name it. A lambda goes by the method that it is in.
+fn label(class: &str, member: &str) -> String {
+    match member.split('$').nth(1).filter(|_| is_lambda(member)) {
+        Some(method) => format!("a lambda in {}.{method}", simple(class)),
+        None => format!("{}.{member}", simple(class)),
+    }
 }

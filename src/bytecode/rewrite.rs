@@ -34,6 +34,8 @@ pub struct Insertions {
     pub after: BTreeMap<usize, Vec<u8>>,
     /// The most stack that any of it needs.
     pub stack: u16,
+    /// How many locals it needs after the method's own. They last only until the next frame.
+    pub locals: u16,
 }
 
 /// Where each old offset is now.
@@ -106,7 +108,7 @@ impl<'a> Rewriter<'a> {
         }
         let mut out = numbers([
             code.max_stack.checked_add(insertions.stack)?,
-            code.max_locals,
+            code.max_locals.checked_add(insertions.locals)?,
             0,
             length.try_into().ok()?,
         ]);

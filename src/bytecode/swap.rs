@@ -1,9 +1,9 @@
 //! Decides whether new classes can take the place of a running program's.
 
-use super::DecodeError;
 use super::meaning::{Body, Meaning};
 use super::rewrite::{Insertions, Rewriter};
 use super::view::ClassView;
+use super::{DecodeError, is_lambda, label, simple};
 
 /// The two versions of one class.
 pub struct Versions<'a> {
@@ -177,20 +177,4 @@ fn reshaped(class: &str, old: &Meaning, new: &Meaning) -> Option<String> {
         && old.fields == new.fields
         && old.constants == new.constants;
     (!same).then(|| format!("a declaration in {} changed", simple(class)))
-}
-
-fn is_lambda(method: &str) -> bool {
-    method.starts_with("lambda$")
-}
-
-fn simple(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
-}
-
-/// A member as the user would name it. A lambda goes by the method that it is in.
-fn label(class: &str, member: &str) -> String {
-    match member.split('$').nth(1).filter(|_| is_lambda(member)) {
-        Some(method) => format!("a lambda in {}.{method}", simple(class)),
-        None => format!("{}.{member}", simple(class)),
-    }
 }

@@ -83,6 +83,13 @@ impl<'a> ClassView<'a> {
         Ok(Self { bytes, name: name(pool.retrieve(class.this_class())?.name), class, methods })
     }
 
+    /// Its superclass, named as it is.
+    pub fn parent(&self) -> &'a str {
+        let parent =
+            self.class.super_class().and_then(|parent| self.class.pool().retrieve(parent).ok());
+        parent.map_or("", |parent| name(parent.name))
+    }
+
     pub fn constant(&self, index: u16) -> Result<&cpool::Item<'a>, DecodeError> {
         self.class.pool().get(cpool::Index::new(index)?)
     }

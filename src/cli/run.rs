@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::engine::{
     Engine, Event, FullRun, Input, Invocation, LiveRun, Request, Streams, Then, new_dice,
 };
-use crate::program::{Ending, Entry, Outcome, Probes, Snapshot};
+use crate::program::{Ending, Entry, Outcome, Probes, Snapshot, Values};
 
 /// The name that `-e` code has in diagnostics and stack traces.
 const EVAL_NAME: &str = "snippet.jsh";
@@ -89,7 +89,7 @@ fn follow(
         Some(file) => reader(file)?,
         None => reader(io::stdin())?,
     };
-    let mut missing = Vec::new();
+    let (mut missing, mut recorded) = (Vec::new(), Values::default());
     loop {
         select! {
             recv(signals) -> signal => engine.stop(signal?),
@@ -99,6 +99,7 @@ fn follow(
                 Event::Waiting { .. } => ask.send(())?,
                 Event::MissingFile { name, folder, .. } => missing.push((name, folder)),
                 Event::Compiled(late) => late.diagnostics.iter().try_for_each(|found| report.diagnostic(found))?,
+                Event::Values { values, .. } => recorded = values,
                 Event::Failed(cause) => bail!(cause),
                 Event::Finished { outcome, .. } => {
                     // A script's program that does well without a file should stay as quiet as under `java`.
@@ -107,6 +108,7 @@ fn follow(
                             say(&format!("{name} was not found in the working folder {}", folder.display()));
                         }
                     }
+                    report.values(&recorded)?;
                     return Ok(outcome);
                 }
                 _ => {}

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
@@ -15,6 +15,7 @@ use super::worker::{Worker, killed_by};
 use crate::program::{Ending, Outcome, Stream};
 use crate::protocol::{Boot, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
 use crate::sys::pty::Pty;
+use crate::sys::watching::Stamp;
 
 pub struct FullLane {
     spare: Option<(Needs, Runner)>,
@@ -25,8 +26,8 @@ pub struct FullLane {
 
 pub type Output = (Stream, Vec<u8>);
 
-/// All that a spare has to match. The time is that of its input file, which it has opened already.
-type Needs = (Boot, Streams, Option<SystemTime>);
+/// All that a spare has to match. The stamp is that of its input file, which it has opened already.
+type Needs = (Boot, Streams, Option<Stamp>);
 
 struct Runner {
     /// `None` once it has gone.
@@ -77,7 +78,7 @@ impl FullLane {
         boot: Boot,
         streams: &Streams,
     ) -> io::Result<()> {
-        let changed = input_file(streams).and_then(|input| input.metadata().ok()?.modified().ok());
+        let changed = input_file(streams).and_then(Stamp::at);
         let needs = (boot, streams.clone(), changed);
         if !self.spare.as_ref().is_some_and(|(has, runner)| *has == needs && runner.is_alive()) {
             let runner = Runner::spawn(launcher, &needs.0, streams)?;

@@ -16,6 +16,7 @@ use super::worker::{Reaper, Worker};
 use crate::jdk::Jdk;
 use crate::protocol::{Boot, Role, WORKER_ARGUMENT};
 use crate::sys;
+use crate::sys::watching::Stamp;
 
 /// The variables that add options to every JVM. They would override the guard's, or add an agent.
 pub const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
@@ -123,6 +124,8 @@ impl Launcher {
         options.extend(strings(&GUARDED_JVM));
         // With the serial collector, a counted loop could otherwise not be interrupted to find its line.
         options.extend(strings(&["-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"]));
+        // The agent is this very binary. Probes must not keep a method from being compiled.
+        options.extend(strings(&["-agentlib:jlive", "-XX:-DontCompileHugeMethods"]));
         let memory = self.live_memory();
         options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(32 << 20))]);
         // How deep a stack goes depends on what is compiled yet, so twice `java`'s is always enough.
@@ -193,6 +196,7 @@ impl Launcher {
             role,
             library: self.jdk.library(),
             feature: self.jdk.feature,
+            folder_identity: Stamp::at(&folder).map(Stamp::identity),
             folder,
             options: [strings(&EVERY_JVM), options].concat(),
             stack_size,

@@ -7,7 +7,7 @@ use crossbeam_channel::Receiver;
 use super::clock::Clock;
 use super::launch::Launcher;
 use super::worker::{Worker, killed_by};
-use crate::program::{Ending, Outcome, Place};
+use crate::program::{Ending, Outcome, Place, Probes};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
 
 #[derive(Default)]
@@ -63,6 +63,8 @@ const CLEANING: Duration = Duration::from_secs(1);
 /// A superseded run that waits for input or is younger than this gets this long to end by itself,
 /// which keeps its warm JVM. Stopping a thread instead would leave the JVM unsound.
 const GRACE: Duration = Duration::from_millis(20);
+/// The time that recording every step may add to a run.
+const STEPPING: Duration = Duration::from_secs(5);
 const BOOT_ATTEMPTS: u32 = 3;
 /// Rounds that warm a runner fully, and that only load what programs need.
 const FULL_REHEARSAL: u32 = 100;
@@ -149,8 +151,8 @@ impl LiveLane {
                 clock.set_running(!resting);
                 None
             }
-            (State::Overdue { .. }, FromRunner::Located { place, main_ended }) => {
-                Some(self.time_out(launcher, place, main_ended))
+            (State::Overdue { .. }, FromRunner::Located { place, main_ended, condition }) => {
+                Some(self.time_out(launcher, place, main_ended, condition))
             }
             (_, message) => Some(News::Message(message)),
         }
@@ -174,7 +176,7 @@ impl LiveLane {
                 runner.state = State::Overdue { until: Instant::now() + LOCATING };
                 None
             }
-            State::Overdue { .. } => Some(self.time_out(launcher, None, false)),
+            State::Overdue { .. } => Some(self.time_out(launcher, None, false, None)),
             State::Booting => self.lose_active(launcher),
             State::Ready | State::Cleaning { .. } => {
                 self.active = None;
@@ -183,14 +185,28 @@ impl LiveLane {
         }
     }
 
-    fn time_out(&mut self, launcher: &Launcher, place: Option<Place>, main_ended: bool) -> News {
+    fn time_out(
+        &mut self,
+        launcher: &Launcher,
+        place: Option<Place>,
+        main_ended: bool,
+        condition: Option<Vec<String>>,
+    ) -> News {
         self.active = None;
         let limit = launcher.live_time().as_secs_f64();
         let message = match main_ended {
+            _ if condition.is_some() => {
+                format!("this loop was still running after {limit} s, the limit of a live run")
+            }
             true => format!("main has ended, but other threads were still alive after {limit} s"),
             false => format!("still running after {limit} s, the limit of a live run"),
         };
-        News::Ended(Outcome { ending: Ending::Timeout, place, message, evidence: Vec::new() })
+        News::Ended(Outcome {
+            ending: Ending::Timeout,
+            place,
+            message,
+            evidence: condition.unwrap_or_default(),
+        })
     }
 
     fn lose_active(&mut self, launcher: &Launcher) -> Option<News> {
@@ -236,8 +252,13 @@ impl LiveLane {
         if let State::Ready = runner.state {
             let (run, _) = self.queued.take()?;
             runner.worker.send(ToRunner::Run(run.clone()));
+            let limit = launcher.live_time().saturating_add(if run.probes == Probes::Steps {
+                STEPPING
+            } else {
+                Duration::ZERO
+            });
             runner.state = State::Running {
-                clock: Clock::start(launcher.live_time()),
+                clock: Clock::start(limit),
                 since: Instant::now(),
                 not_begun: Some(run),
             };

@@ -20,11 +20,13 @@ macro_rules! sources {
     };
 }
 
-const SOURCES: [(&str, &str); 6] = sources![
+const SOURCES: [(&str, &str); 8] = sources![
     "Compiler.java",
     "Loader.java",
     "MemoryFiles.java",
+    "Probe.java",
     "Rehearsal.java",
+    "Show.java",
     "SourceFile.java",
     "Swapped.java"
 ];
@@ -104,6 +106,10 @@ fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
     java.args([NO_CLASS_PATH, "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
     java.args(
         JAVAC_INTERNALS.map(|package| format!("--add-exports=jdk.compiler/{package}=ALL-UNNAMED")),
+    );
+    java.args(
+        ["misc", "vm.annotation"]
+            .map(|part| format!("--add-exports=java.base/jdk.internal.{part}=ALL-UNNAMED")),
     );
     for variable in OPTION_VARIABLES {
         java.env_remove(variable);

@@ -36,7 +36,7 @@ pub struct Reaper {
 }
 
 /// The largest message that is taken from a runner, and from the compiler.
-const RUNNER_MESSAGE: usize = 2 << 20;
+const RUNNER_MESSAGE: usize = 32 << 20;
 const COMPILER_MESSAGE: usize = 512 << 20;
 const LOG_BYTES: u64 = 2000;
 

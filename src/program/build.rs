@@ -1,17 +1,22 @@
 //! A compiled program.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::Landmarks;
+
 /// All that a runner needs to start a program.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Build {
     /// In the order of their names.
     pub classes: Vec<Class>,
     /// Jars and folders; the source root is the last.
     pub class_path: Vec<PathBuf>,
     pub main: Option<MainMethod>,
+    /// By source.
+    pub landmarks: BTreeMap<PathBuf, Landmarks>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 mod build;
 mod diagnostic;
 mod entry;
+mod landmarks;
 mod line_map;
 mod options;
 mod outcome;
@@ -15,6 +16,7 @@ mod values;
 pub use build::{Build, Class, MainMethod};
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry::Entry;
+pub use landmarks::Landmarks;
 pub use line_map::LineMap;
 pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};
 pub use outcome::{Ending, Outcome, Place, Stream};

@@ -37,7 +37,7 @@ pub enum Ending {
 }
 
 /// A line of the user's code.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub file: PathBuf,
     pub line: u32,

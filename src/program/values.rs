@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Place;
+use super::{Diagnostic, LineMap, Place, Severity};
+use crate::text::Position;
 
 /// How much a live run records of itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ pub struct LineValues {
 pub struct Series {
     /// As in `sum`, `a[i]`, `p.x` or `return`. Empty for a snippet's bare expression.
     pub name: String,
-    /// For a parameter, the name of its method as the source has it.
+    /// For a parameter, the name of its method in the class file.
     pub parameter_of: Option<String>,
     pub count: u64,
     /// The first three values and then the last three of the rest, so all of them up to six.
@@ -57,6 +58,35 @@ pub struct Warning {
     /// Such as `jlive.run.overflow`.
     pub code: String,
     pub message: String,
+}
+
+impl Values {
+    /// The same for a text in which the lines have moved. Lines that were joined become one.
+    pub fn moved(&self, map: &LineMap) -> Self {
+        let mut moved = self.clone();
+        let places = moved.lines.iter_mut().map(|line| &mut line.place);
+        for place in places.chain(moved.warnings.iter_mut().map(|warning| &mut warning.place)) {
+            place.line = map.get(&place.file, place.line);
+        }
+        moved.lines.sort_by(|a, b| a.place.cmp(&b.place));
+        moved.lines.dedup_by(|later, first| {
+            let joined = later.place == first.place;
+            if joined {
+                first.hits = first.hits.max(later.hits);
+                first.series.append(&mut later.series);
+            }
+            joined
+        });
+        moved
+    }
+}
+
+impl Warning {
+    pub fn diagnostic(&self) -> Diagnostic {
+        let at = Position { line: self.place.line, column: 1 };
+        let of_file = Diagnostic::of_file(&self.place.file, &self.code, &self.message);
+        Diagnostic { at, start: at, end: at, severity: Severity::Warning, ..of_file }
+    }
 }
 
 impl Series {

@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 pub use frame::{receive, send};
 
 use crate::program::{
-    Build, Class, CompileOptions, Diagnostic, Entry, Outcome, Place, Snapshot, Stream, Swap,
+    Build, Class, CompileOptions, Diagnostic, Entry, Outcome, Place, Probes, Recording, Snapshot,
+    Stream, Swap, Values,
 };
+use crate::sys::watching::Stamp;
 
 /// The hidden first argument that makes the binary a worker. The second is its socket.
 pub const WORKER_ARGUMENT: &str = "--internal-worker";
@@ -40,6 +42,9 @@ pub struct Boot {
     /// The JDK's version, such as 17.
     pub feature: u32,
     pub folder: PathBuf,
+    /// Another folder may have taken its name since.
+    #[serde(skip)]
+    pub folder_identity: Option<Stamp>,
     pub options: Vec<String>,
     /// The bytes of stack that `main`, or javac, runs on.
     pub stack_size: usize,
@@ -102,7 +107,7 @@ impl Compilation {
             program,
             diagnostics,
             entry: Entry::Broken,
-            build: Arc::new(Build { classes: Vec::new(), class_path, main: None }),
+            build: Arc::new(Build { class_path, ..Build::default() }),
             behaviour: [0; 32],
             reused: false,
         }
@@ -131,6 +136,7 @@ pub struct Run {
     pub build: Arc<Build>,
     pub arguments: Vec<String>,
     pub dice: u64,
+    pub probes: Probes,
     /// Input is a pipe or a file, where `available()` sees what has not been asked for yet.
     pub piped: bool,
 }
@@ -154,9 +160,13 @@ pub enum FromRunner {
     Located {
         place: Option<Place>,
         main_ended: bool,
+        /// If the place is a loop's, the variables of its condition.
+        condition: Option<Vec<String>>,
     },
     /// It is about to change the file of this name.
     Wrote(String),
+    Values(Values),
+    Steps(Recording),
     Swapped(Swap),
     /// Code from the last swap has run.
     Called,

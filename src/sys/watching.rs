@@ -7,7 +7,7 @@ use std::path::Path;
 use std::{fs, io};
 
 /// Differs after any write to a file or replacement of it, even one that keeps its time and size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Stamp {
     /// The device and the inode.
     identity: (u64, u64),
@@ -30,6 +30,11 @@ impl Stamp {
     /// `None` where there is no file.
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(|file| Self::of(&file))
+    }
+
+    /// The part that tells one file from another, for a folder whose contents do not matter.
+    pub fn identity(self) -> Self {
+        Self { length: 0, times: [0; 4], ..self }
     }
 
     pub fn is_same_file(&self, other: &Self) -> bool {

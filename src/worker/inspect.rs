@@ -3,12 +3,13 @@
 //! The references that JVMTI returns belong to the caller's JNI frame, which is why most functions
 //! here ask for an [`Env`]: it shows that the thread is attached and has a frame to free them with.
 
+use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use anyhow::anyhow;
-use jni::objects::JObject;
-use jni::{Env, JavaVM};
+use jni::objects::{JClass, JObject};
+use jni::{Env, JValueOwned, JavaVM};
 use jvmti_bindings::env::Jvmti;
 use jvmti_bindings::sys::jni::jmethodID;
 use jvmti_bindings::sys::jvmti::{self, jvmtiError, jvmtiEventCallbacks};
@@ -70,6 +71,22 @@ pub fn connect(vm: &JavaVM, callbacks: jvmtiEventCallbacks) -> anyhow::Result<()
     .and_then(|_| tool.set_event_callbacks(callbacks))
     .and_then(|()| tool.enable_events_global(&events))
     .map_err(failure)
+}
+
+/// The JVM calls this as it boots, the only time at which it grants access to local variables. Once
+/// granted, any connection can have it. `build.rs` exports the name.
+#[unsafe(export_name = "Agent_OnLoad_jlive")]
+unsafe extern "system" fn load_agent(
+    vm: *mut c_void,
+    _options: *mut c_void,
+    _reserved: *mut c_void,
+) -> i32 {
+    // SAFETY: the JVM passes itself.
+    let tool = unsafe { Jvmti::from_java_vm_raw(vm.cast()) };
+    // Without it, failures are only reported without their variables.
+    let _ =
+        tool.map(|tool| tool.add_capabilities_with(|can| can.set_can_access_local_variables(true)));
+    0
 }
 
 fn tool() -> Jvmti {
@@ -136,6 +153,59 @@ fn stack(thread: &JObject, depth: i32) -> Vec<Frame> {
     frames.into_iter().flatten().filter_map(frame).collect()
 }
 
+/// Stops `thread` for good, so that its frames hold still.
+pub fn suspend(_: &Env, thread: &JObject) {
+    let tool = tool();
+    // SAFETY: `thread` is a live reference. If this fails, reading the frames fails too.
+    let _ = tool
+        .add_capabilities_with(|can| can.set_can_suspend(true))
+        .and_then(|_| unsafe { tool.suspend_thread(thread.as_raw().cast()) });
+}
+
+/// The local variable in `slot` of the frame at `depth`, if it has a value there. The thread must be
+/// suspended, or null for the present one.
+pub fn local<'l>(
+    env: &mut Env<'l>,
+    thread: &JObject,
+    depth: usize,
+    slot: u16,
+    descriptor: &str,
+) -> Option<JValueOwned<'l>> {
+    let (tool, thread, depth, slot) = (tool(), thread.as_raw().cast(), depth as i32, slot.into());
+    tool.add_capabilities_with(|can| can.set_can_access_local_variables(true)).ok()?;
+    // SAFETY: `thread` is a live reference or null, and JVMTI checks the slot and its type.
+    Some(unsafe {
+        match descriptor.as_bytes().first()? {
+            b'L' | b'[' => {
+                JObject::from_raw(env, tool.get_local_object(thread, depth, slot).ok()?.cast())
+                    .into()
+            }
+            b'J' => tool.get_local_long(thread, depth, slot).ok()?.into(),
+            b'F' => tool.get_local_float(thread, depth, slot).ok()?.into(),
+            b'D' => tool.get_local_double(thread, depth, slot).ok()?.into(),
+            _ => tool.get_local_int(thread, depth, slot).ok()?.into(),
+        }
+    })
+}
+
+/// The class of the method in the frame at `depth`.
+pub fn class_at<'l>(env: &mut Env<'l>, thread: &JObject, depth: usize) -> Option<JClass<'l>> {
+    let tool = tool();
+    // SAFETY: `thread` is a live reference or null, and JVMTI returns a local reference to a class.
+    unsafe {
+        let (method, _) = tool.get_frame_location(thread.as_raw().cast(), depth as i32).ok()?;
+        Some(JClass::from_raw(env, tool.get_method_declaring_class(method).ok()?.cast()))
+    }
+}
+
+pub fn thread_name(_: &Env) -> String {
+    // SAFETY: null stands for the present thread.
+    unsafe { tool().get_thread_info(ptr::null_mut()) }
+        .ok()
+        .and_then(|info| info.name)
+        .unwrap_or_default()
+}
+
 /// Every live platform thread.
 pub fn threads<'l>(env: &mut Env<'l>) -> Vec<Thread<'l>> {
     let tool = tool();
@@ -165,6 +235,11 @@ pub fn has_broken_class(_: &Env) -> bool {
         tool.get_class_status(class).is_ok_and(|s| s & jvmti::JVMTI_CLASS_STATUS_ERROR != 0)
     };
     tool.get_loaded_classes().map_or(true, |classes| classes.iter().any(broken))
+}
+
+pub fn collect_garbage(_: &Env) {
+    // It can only fail before the JVM has booted.
+    let _ = tool().force_garbage_collection();
 }
 
 /// Replaces the method bodies of some loaded classes: of all of them, or of none.

@@ -81,6 +81,7 @@ pub trait Calls<'l> {
     fn field(&mut self, of: &JObject, name: &str, signature: &str) -> Value<'l>;
     fn set(&mut self, of: &JObject, name: &str, signature: &str, value: JValue) -> Result<()>;
     fn static_field(&mut self, class: &str, name: &str, signature: &str) -> Value<'l>;
+    fn static_field_of(&mut self, class: &JClass, name: &str, signature: &str) -> Value<'l>;
     fn set_static(&mut self, class: &str, name: &str, signature: &str, value: JValue)
     -> Result<()>;
     fn strings<S: AsRef<str>>(&mut self, items: impl IntoIterator<Item = S>)
@@ -139,7 +140,12 @@ impl<'l> Calls<'l> for Env<'l> {
     }
 
     fn static_field(&mut self, class: &str, name: &str, signature: &str) -> Value<'l> {
-        let (class, (name, signature)) = (self.class(class)?, field(name, signature)?);
+        let class = self.class(class)?;
+        self.static_field_of(&class, name, signature)
+    }
+
+    fn static_field_of(&mut self, class: &JClass, name: &str, signature: &str) -> Value<'l> {
+        let (name, signature) = field(name, signature)?;
         self.get_static_field(class, name, signature.field_signature())
     }
 

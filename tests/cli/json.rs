@@ -65,6 +65,27 @@ fn output_arrives_whole_inside_events() {
 }
 
 #[test]
+fn a_live_run_tells_what_its_lines_did() {
+    let code = "int sum = 0;\nfor (int i = 1; i <= 3; i++)\n  sum += i;\nsum * 7;\nint[] a = {};\na[sum]++;\nsum++;";
+    let ran = jlive(&sandbox(), &["run", "--live", "--json", "-e", code]);
+    for expected in [
+        r#""line":3,"hits":3,"values":[{"name":"sum","value":"6"}]}"#,
+        r#""line":4,"hits":1,"values":[{"name":"","value":"42"}]}"#,
+        r#""line":7,"hits":0,"values":[]}"#,
+    ] {
+        assert!(
+            ran.out.contains(&format!(r#"{{"event":"line","file":"snippet.jsh",{expected}"#)),
+            "{}",
+            ran.out
+        );
+    }
+    assert_eq!(events(&ran).last().unwrap()["evidence"], json!(["a.length = 0", "sum = 6"]));
+    let long =
+        jlive(&sandbox(), &["run", "--live", "--json", "-e", "for (int i = 0; i < 1e6; i++) {}"]);
+    assert!(long.out.contains(r#""truncated":true}"#), "{}", long.out);
+}
+
+#[test]
 fn a_hold_has_its_place_and_cause() {
     let ran = jlive(&sandbox(), &["run", "--live", "--json", "-e", "new File(\"x\").delete();"]);
     let expected = json!({

@@ -33,10 +33,11 @@ fn output_status_and_traces_are_javas() {
                 "line\n",
             );
             for run in [&["run"][..], &["run", "--live"]] {
-                assert_eq!(
-                    feed(sandbox.jlive().args(run).arg("Main.java").args(arguments), "line\n"),
-                    java
-                );
+                let mut ran =
+                    feed(sandbox.jlive().args(run).arg("Main.java").args(arguments), "line\n");
+                // A live run adds the variables of the line that threw.
+                ran.err = ran.err.replace("jlive: Main.java:7: none = null\n", "");
+                assert_eq!(ran, java);
             }
         }
     });

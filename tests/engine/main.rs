@@ -12,3 +12,4 @@ mod isolation;
 mod misbehaving;
 mod session;
 mod swapping;
+mod values;

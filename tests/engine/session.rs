@@ -7,7 +7,7 @@ use jlive::engine::{
     Answers, Compiled, Engine, Event, FullRun, Input, Invocation, LiveRun, Request, Settings,
     Streams, Then,
 };
-use jlive::program::{Ending, Outcome, Probes, Snapshot, Source, Stream};
+use jlive::program::{Ending, Outcome, Probes, Recording, Snapshot, Source, Stream, Values};
 
 use crate::support::{JLIVE, Jdk, Sandbox, jdks, program};
 
@@ -21,6 +21,8 @@ pub struct Session {
     /// The present run's output, with each echoed line in `«»`.
     pub output: String,
     pub answers: Answers,
+    pub values: Values,
+    pub recording: Recording,
     pub last_replayed: Option<usize>,
 }
 
@@ -50,6 +52,8 @@ pub fn on_each_jdk_with(adjust: impl Fn(&mut Settings), test: impl Fn(&mut Sessi
             output,
             answers,
             last_replayed: None,
+            values: Values::default(),
+            recording: Recording::default(),
         });
     }
 }
@@ -183,7 +187,11 @@ impl Session {
         let event = self.events.recv_timeout(Duration::from_secs(120)).unwrap();
         match &event {
             Event::Failed(cause) => panic!("{cause}"),
-            Event::Started { .. } => self.output.clear(),
+            Event::Started { .. } => {
+                (self.output, self.values, self.recording) = Default::default()
+            }
+            Event::Values { values, .. } => self.values = values.clone(),
+            Event::Steps { more, .. } => self.recording.extend(more.clone()),
             Event::Output { .. } if self.output.len() > 1 << 20 => {}
             Event::Output { stream: Stream::Stdin, bytes, .. } => {
                 self.output += &format!("«{}»", String::from_utf8_lossy(bytes).trim_end());

@@ -6,7 +6,7 @@ use encoding_rs::{Decoder, UTF_8};
 use serde::Serialize;
 
 use super::{Names, Reload, Report};
-use crate::program::{Diagnostic, Outcome, Stream};
+use crate::program::{Diagnostic, Outcome, Stream, Values};
 
 pub struct Json {
     names: Names,
@@ -44,6 +44,14 @@ enum Event<'a> {
     },
     Called,
     Unchanged,
+    Line {
+        file: String,
+        line: u32,
+        hits: u64,
+        values: Vec<Latest<'a>>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        truncated: bool,
+    },
     Finished {
         outcome: &'a str,
         exit_code: u8,
@@ -53,7 +61,15 @@ enum Event<'a> {
         line: Option<u32>,
         #[serde(skip_serializing_if = "str::is_empty")]
         message: &'a str,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        evidence: &'a [String],
     },
+}
+
+#[derive(Serialize)]
+struct Latest<'a> {
+    name: &'a str,
+    value: &'a str,
 }
 
 impl Json {
@@ -106,6 +122,23 @@ impl Report for Json {
         }
     }
 
+    fn values(&mut self, values: &Values) -> io::Result<()> {
+        values.warnings.iter().try_for_each(|warning| self.diagnostic(&warning.diagnostic()))?;
+        values.lines.iter().try_for_each(|line| {
+            print(&Event::Line {
+                file: self.names.of(&line.place.file),
+                line: line.place.line,
+                hits: line.hits,
+                values: line
+                    .series
+                    .iter()
+                    .map(|series| Latest { name: &series.name, value: series.latest() })
+                    .collect(),
+                truncated: values.truncated,
+            })
+        })
+    }
+
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
         // A decoder that has been given the end takes no more, and another run may follow.
         let mut spent = std::mem::replace(&mut self.decoders, decoders());
@@ -116,6 +149,7 @@ impl Report for Json {
             file: outcome.place.as_ref().map(|place| self.names.of(&place.file)),
             line: outcome.place.as_ref().map(|place| place.line),
             message: &outcome.message,
+            evidence: &outcome.evidence,
         })
     }
 

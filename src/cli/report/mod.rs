@@ -6,11 +6,13 @@ mod plain;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::program::{Diagnostic, Ending, Outcome, Stream};
+use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 
 pub trait Report {
     fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()>;
     fn output(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+    /// What a live run's lines did, once it is over.
+    fn values(&mut self, values: &Values) -> io::Result<()>;
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()>;
     fn reload(&mut self, reload: Reload) -> io::Result<()>;
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Names, Reload, Report};
-use crate::program::{Diagnostic, Ending, Outcome, Stream};
+use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 use crate::text::cells;
 use crate::text::{printable, printable_lines};
 
@@ -37,8 +37,12 @@ impl Report for Plain {
         }
     }
 
+    fn values(&mut self, values: &Values) -> io::Result<()> {
+        values.warnings.iter().try_for_each(|warning| self.diagnostic(&warning.diagnostic()))
+    }
+
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
-        let Outcome { ending, place, message, .. } = outcome;
+        let Outcome { ending, place, message, evidence } = outcome;
         let words = match (ending, place) {
             (Ending::Held, Some(place)) => {
                 format!("line {} {message}; without --live it runs for real", place.line)
@@ -49,7 +53,13 @@ impl Report for Plain {
             // The program has printed its exception, but that does not say what to do.
             (Ending::Threw, _) if message.contains("-Xss") => message.clone(),
             (Ending::Timeout | Ending::OutOfMemory | Ending::Crashed(_), _) => message.clone(),
-            _ => return Ok(()),
+            _ => String::new(),
+        };
+        let words = match (words.is_empty(), evidence.join(", ")) {
+            (true, evidence) if evidence.is_empty() => return Ok(()),
+            (true, evidence) => evidence,
+            (false, evidence) if evidence.is_empty() => words,
+            (false, evidence) => format!("{words}: {evidence}"),
         };
         let place =
             place.as_ref().map(|place| format!("{}:{}: ", self.names.of(&place.file), place.line));

@@ -180,7 +180,7 @@ impl Driver {
             Command::Input(input) => self.input(input),
             Command::SetAnswers(program, answers) => {
                 self.scripts.entry(program).or_default().replace(answers);
-                self.last_live = None;
+                self.outdate_last_live();
             }
             Command::Resize { rows, columns } => self.full.resize((rows, columns)),
             Command::Stop(signal) => {

@@ -8,17 +8,21 @@ use super::runs::Next;
 use crate::bytecode;
 use crate::engine::compile_lane::{Done, Job};
 use crate::engine::{Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then};
-use crate::program::{Build, Entry};
+use crate::program::{Build, Entry, LineMap, Values};
 use crate::protocol::{Compilation, ToRunner};
 
 /// The newest live run, which stands for every later text that behaves as its own did.
 pub struct LastLive {
     pub run: RunId,
     pub how: LiveRun,
-    pub behaviour: [u8; 32],
+    /// `None` once more than its classes decides what it does.
+    pub behaviour: Option<[u8; 32]>,
     pub build: std::sync::Arc<Build>,
     /// It has put a line number on the screen.
     pub showed_lines: bool,
+    /// What it has recorded, and where its lines are now.
+    pub values: Option<Values>,
+    pub lines: LineMap,
 }
 
 impl Driver {
@@ -102,16 +106,31 @@ impl Driver {
     }
 
     /// Lets the last live run stand for `compilation` too, if it can.
-    fn keeps_last_run(&self, revision: u64, how: &LiveRun, compilation: &Compilation) -> bool {
-        let same = |last: &&LastLive| last.behaviour == compilation.behaviour && last.how == *how;
-        let Some(last) = self.last_live.as_ref().filter(same) else { return false };
-        match bytecode::line_map(&last.build.classes, &compilation.build.classes) {
+    fn keeps_last_run(&mut self, revision: u64, how: &LiveRun, compilation: &Compilation) -> bool {
+        let same = |last: &&mut LastLive| {
+            last.behaviour == Some(compilation.behaviour) && last.how == *how
+        };
+        let Some(last) = self.last_live.as_mut().filter(same) else { return false };
+        match bytecode::line_map(&last.build, &compilation.build) {
             // When a line is split, only a new run can tell which part a shown number meant.
             Ok((lines, exact)) if exact || !last.showed_lines => {
+                last.lines = lines.clone();
                 self.outbox.send(Event::Moved { run: last.run, revision, lines });
+                self.publish_values();
                 true
             }
             _ => false,
+        }
+    }
+
+    /// Keeps the last live run from standing for any later text.
+    pub(super) fn outdate_last_live(&mut self) {
+        self.last_live.iter_mut().for_each(|last| last.behaviour = None);
+    }
+
+    pub(super) fn publish_values(&self) {
+        if let Some(LastLive { run, values: Some(values), lines, .. }) = &self.last_live {
+            self.outbox.send(Event::Values { run: *run, values: values.moved(lines) });
         }
     }
 
@@ -135,7 +154,7 @@ impl Driver {
         }
         if broken.is_some() || !classes.is_empty() {
             // Its behaviour depends on more than the classes that it started with.
-            self.last_live = None;
+            self.outdate_last_live();
             self.found.push(class);
         }
         self.send(ToRunner::Classes(classes));

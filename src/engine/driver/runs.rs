@@ -10,7 +10,7 @@ use crate::engine::compile_lane::Job;
 use crate::engine::feed::{Feed, Portion};
 use crate::engine::live_lane::News;
 use crate::engine::{Event, Input, Request, RunId, RunKind, Streams, Then};
-use crate::program::{Ending, MainMethod, Outcome, Snapshot, Stream, Swap};
+use crate::program::{Ending, LineMap, MainMethod, Outcome, Probes, Snapshot, Stream, Swap};
 use crate::protocol::{Compilation, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
 
 pub struct Present {
@@ -56,15 +56,33 @@ impl Driver {
         self.runs += 1;
         let main = build.main.clone();
         let id = RunId(self.runs);
-        let run = |arguments, dice, piped| Run { build: build.clone(), arguments, dice, piped };
+        let run = |arguments, dice, piped, probes| Run {
+            build: build.clone(),
+            arguments,
+            dice,
+            piped,
+            probes,
+        };
         let (kind, feed, news) = match then {
             Then::Nothing | Then::Swap => return,
             Then::Live(how) => {
-                let run = run(how.invocation.arguments.clone(), how.dice, !how.remember_input);
+                let run = run(
+                    how.invocation.arguments.clone(),
+                    how.dice,
+                    !how.remember_input,
+                    how.probes,
+                );
                 let news = self.live.start(&self.launcher, self.launcher.live(folder.clone()), run);
                 let feed = Feed::new(how.remember_input, how.remember_input);
-                self.last_live =
-                    Some(LastLive { run: id, how, behaviour, build, showed_lines: false });
+                self.last_live = Some(LastLive {
+                    run: id,
+                    how,
+                    behaviour: Some(behaviour),
+                    build,
+                    showed_lines: false,
+                    values: None,
+                    lines: LineMap::default(),
+                });
                 (RunKind::Live, feed, news)
             }
             Then::Full(how) => {
@@ -73,7 +91,7 @@ impl Driver {
                     &self.launcher,
                     boot,
                     &how.streams,
-                    run(how.invocation.arguments, 0, false),
+                    run(how.invocation.arguments, 0, false, Probes::Off),
                 );
                 self.last_live = None;
                 (RunKind::Full, Feed::new(how.replay, how.remember), news)
@@ -192,6 +210,11 @@ impl Driver {
                     self.outbox.send(Event::Swap { revision, result });
                 }
             }
+            FromRunner::Values(values) => {
+                self.last_live.iter_mut().for_each(|last| last.values = Some(values.clone()));
+                self.publish_values();
+            }
+            FromRunner::Steps(more) => self.outbox.send(Event::Steps { run, more }),
             FromRunner::Called => self.outbox.send(Event::Called { run }),
             FromRunner::WantsClass(class) => {
                 self.compiler.push(Job::Find { run, snapshot: present.snapshot.clone(), class });

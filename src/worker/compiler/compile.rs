@@ -228,7 +228,10 @@ impl Compiler {
             };
         let start = postcard::to_extend(&(&main, sources.stamped_class_path()), Vec::new())?;
         let behaviour = blake3::keyed_hash(&bytecode::behaviour(&classes)?, &start).into();
-        let build = Arc::new(Build { classes, class_path: sources.class_path.clone(), main });
+        let landmarks =
+            sources.read.iter().map(|(path, unit)| (path.clone(), unit.landmarks())).collect();
+        let build =
+            Arc::new(Build { classes, class_path: sources.class_path.clone(), main, landmarks });
         Ok(Compilation { entry, build, behaviour, ..compilation })
     }
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::SystemTime;
 
 use encoding_rs::Encoding;
 
 use super::outline::Outline;
+use crate::sys::watching;
 use crate::text::tokens::{Kind, code_tokens, is_word_char};
 use crate::text::{self, DecodeError};
 
@@ -26,7 +26,7 @@ pub struct Seen {
 }
 
 /// Changes when a file does. `None` for one that is missing.
-pub type Stamp = Option<(Option<SystemTime>, u64)>;
+pub type Stamp = Option<watching::Stamp>;
 
 /// What is known of a source that may or may not be part of the program.
 #[derive(Default)]
@@ -116,7 +116,8 @@ fn extension_of(name: &str) -> &str {
 fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     // A folder's time changes with every file in it, and its listing is noted apart.
-    Some(if metadata.is_dir() { (None, 0) } else { (metadata.modified().ok(), metadata.len()) })
+    let stamp = watching::Stamp::of(&metadata);
+    Some(if metadata.is_dir() { stamp.identity() } else { stamp })
 }
 
 /// The names in `folder` that can matter to a compile.

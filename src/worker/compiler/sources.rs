@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::disk::{Disk, Neighbour, Stamp};
 use super::layout::{Layout, in_package};
 use super::outline::{Outline, join_name, outermost, split_name};
-use crate::program::{CompileOptions, Hints, Snippet, Source};
+use crate::program::{CompileOptions, Hints, Landmarks, Snippet, Source};
 use crate::text::DecodeError;
 use crate::text::tokens::{Kind, code_tokens, is_word_char};
 
@@ -48,6 +48,12 @@ impl Unit {
         let mut unit = Self { text, snippet, outline: Outline::default() };
         unit.outline = Outline::of(&unit.java());
         unit
+    }
+
+    pub fn landmarks(&self) -> Landmarks {
+        Landmarks::of(&self.java(), |line| {
+            self.snippet.as_ref().map_or(line, |snippet| snippet.original_line(line))
+        })
     }
 
     /// The compilation unit. Unless it is a snippet, its offsets are those of the text.

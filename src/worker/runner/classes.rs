@@ -19,14 +19,20 @@ const LOADER: &str = "jlive/support/Loader";
 
 struct Table {
     classes: BTreeMap<String, Arc<Class>>,
+    /// What is loaded in place of a class's own bytes.
+    probed: BTreeMap<String, Vec<u8>>,
     /// The bytes of each class that has been loaded, if the run can be swapped.
     defined: Option<BTreeMap<String, Arc<[u8]>>>,
     /// The engine has not answered the last request for a class yet.
     asking: bool,
 }
 
-static TABLE: Mutex<Table> =
-    Mutex::new(Table { classes: BTreeMap::new(), defined: None, asking: false });
+static TABLE: Mutex<Table> = Mutex::new(Table {
+    classes: BTreeMap::new(),
+    probed: BTreeMap::new(),
+    defined: None,
+    asking: false,
+});
 static ANSWERED: Condvar = Condvar::new();
 
 pub fn bind(env: &mut Env) -> Result<()> {
@@ -79,6 +85,14 @@ pub fn add(classes: Vec<Class>) {
     ANSWERED.notify_all();
 }
 
+pub fn set_probed(classes: Vec<(String, Vec<u8>)>) {
+    TABLE.lock().probed = classes.into_iter().collect();
+}
+
+pub fn get(name: &str) -> Option<Arc<Class>> {
+    TABLE.lock().classes.get(name).cloned()
+}
+
 pub fn all() -> Vec<Arc<Class>> {
     TABLE.lock().classes.values().cloned().collect()
 }
@@ -108,11 +122,13 @@ extern "system" fn class_bytes<'l>(
             link::send(&FromRunner::WantsClass(name.clone()));
             ANSWERED.wait_while(&mut table, |table| table.asking);
         }
-        let class = table.classes.get(&name).cloned();
+        let (class, probed) = (table.classes.get(&name).cloned(), table.probed.get(&name).cloned());
         drop(table);
         note_defined(class.iter().map(|class| (name.clone(), class.bytes.as_slice().into())));
         swap::loading(&name);
-        class.map_or(Ok(JByteArray::default()), |class| env.byte_array_from_slice(&class.bytes))
+        class.map_or(Ok(JByteArray::default()), |class| {
+            env.byte_array_from_slice(probed.as_ref().unwrap_or(&class.bytes))
+        })
     })
 }
 

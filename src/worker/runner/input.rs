@@ -6,6 +6,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use super::link;
+use super::supervise::{self, Notice};
 use crate::program::Place;
 use crate::protocol::FromRunner;
 
@@ -55,7 +56,10 @@ pub fn reset(piped: bool) {
 }
 
 pub fn give(bytes: Vec<u8>) {
-    change(|input| input.bytes.extend(bytes));
+    change(|input| {
+        link::count_echo(if input.piped { 0 } else { bytes.len() });
+        input.bytes.extend(bytes);
+    });
 }
 
 pub fn end() {
@@ -91,6 +95,7 @@ pub fn take(count: usize, stack: impl Fn() -> Vec<Place>) -> Result<Vec<u8>, Can
             input.ask(stack());
         }
         input.readers += 1;
+        supervise::notify(Notice::Stirred);
         CHANGED.wait(&mut input);
         input.readers = input.readers.saturating_sub(1);
     }

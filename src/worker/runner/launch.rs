@@ -10,8 +10,8 @@ use jni::strings::JNIString;
 use jni::sys::jvalue;
 use jni::{Env, JValue};
 
-use super::{classes, input};
-use crate::program::{Ending, MainMethod, Outcome, Place};
+use super::{classes, input, record};
+use crate::program::{Ending, MainMethod, Outcome};
 use crate::protocol::Run;
 use crate::worker::inspect::Frame;
 use crate::worker::java::Calls;
@@ -88,9 +88,9 @@ pub fn run_main(env: &mut Env, loader: &JObject, run: &Run) -> anyhow::Result<En
         &[JValue::Object(&thrown)],
     );
     env.exception_clear();
-    let (message, place) = describe(env, &thrown).unwrap_or_default();
+    let outcome = describe(env, &thrown, ending).unwrap_or_else(|_| Outcome::new(ending, ""));
     env.exception_clear();
-    Ok(Ended { outcome: Outcome { ending, place, message, evidence: Vec::new() }, by_error })
+    Ok(Ended { outcome, by_error })
 }
 
 /// Leaves what is thrown pending. The `jni` crate would swallow a failure of the class's initialiser.
@@ -128,29 +128,32 @@ fn call_main(env: &Env, class: &JObject, main: &MainMethod, arguments: &JObject)
 }
 
 /// An exception's class and message, and the user's line that it came from.
-fn describe(env: &mut Env, thrown: &JObject) -> Result<(String, Option<Place>)> {
+fn describe(env: &mut Env, thrown: &JObject, ending: Ending) -> Result<Outcome> {
     let mut message = env.text_from(thrown, "toString")?;
     message.truncate(message.floor_char_boundary(MESSAGE_LIMIT));
-    let place = match thrown_from(env, thrown)? {
-        Some(place) => Some(place),
-        // A failed initialiser is reported from outside the user's code.
-        None => {
-            let cause = env.call(thrown, "getCause", "()Ljava/lang/Throwable;", &[])?.l()?;
-            if cause.is_null() { None } else { thrown_from(env, &cause)? }
-        }
-    };
-    Ok((message, place))
+    let mut origin = env.new_local_ref(thrown)?;
+    let mut frames = user_frames(env, thrown)?;
+    // A failed initialiser is reported from outside the user's code.
+    if frames.is_empty() {
+        origin = env.call(thrown, "getCause", "()Ljava/lang/Throwable;", &[])?.l()?;
+        frames = if origin.is_null() { frames } else { user_frames(env, &origin)? };
+    }
+    let (place, evidence) =
+        (frames.first().and_then(classes::place), record::of_exception(env, &origin, &frames));
+    Ok(Outcome { ending, place, message, evidence })
 }
 
-fn thrown_from(env: &mut Env, thrown: &JObject) -> Result<Option<Place>> {
+fn user_frames(env: &mut Env, thrown: &JObject) -> Result<Vec<Frame>> {
+    /// Enough to tell which calls repeat.
+    const MOST: usize = 200;
     let trace = env.call(thrown, "getStackTrace", "()[Ljava/lang/StackTraceElement;", &[])?.l()?;
-    for element in env.elements(trace)? {
-        let line = env.call(&element, "getLineNumber", "()I", &[])?.i()?.try_into().ok();
-        let frame =
-            Frame { class: env.text_from(&element, "getClassName")?, line, ..Frame::default() };
-        if let Some(place) = classes::place(&frame) {
-            return Ok(Some(place));
-        }
+    let mut frames = Vec::new();
+    for element in env.elements(trace)?.iter().take(MOST) {
+        let line = env.call(element, "getLineNumber", "()I", &[])?.i()?.try_into().ok();
+        let (class, method) =
+            (env.text_from(element, "getClassName")?, env.text_from(element, "getMethodName")?);
+        frames.push(Frame { class, method, line, is_old: false });
     }
-    Ok(None)
+    frames.retain(|frame| classes::place(frame).is_some());
+    Ok(frames)
 }

@@ -17,10 +17,17 @@ struct Link {
     /// Output that is not sent yet. A message for each `print` would be many times slower.
     pending: Vec<u8>,
     muted: bool,
+    /// The bytes of the present run's output, with the echo of its input.
+    printed: u64,
 }
 
-static LINK: Mutex<Link> =
-    Mutex::new(Link { socket: None, stream: Stream::Stdout, pending: Vec::new(), muted: true });
+static LINK: Mutex<Link> = Mutex::new(Link {
+    socket: None,
+    stream: Stream::Stdout,
+    pending: Vec::new(),
+    muted: true,
+    printed: 0,
+});
 static HAS_PENDING: Condvar = Condvar::new();
 
 /// The longest that output waits for more to join it.
@@ -45,7 +52,17 @@ pub fn start_flushing() -> io::Result<()> {
 
 /// While muted, output is discarded.
 pub fn set_muted(muted: bool) {
-    LINK.lock().muted = muted;
+    let mut link = LINK.lock();
+    (link.muted, link.printed) = (muted, 0);
+}
+
+pub fn printed() -> u64 {
+    LINK.lock().printed
+}
+
+/// Counts input that the engine has echoed as output.
+pub fn count_echo(bytes: usize) {
+    LINK.lock().printed += bytes as u64;
 }
 
 /// Takes some of the program's output. This blocks while the engine is behind.
@@ -54,6 +71,7 @@ pub fn output(stream: Stream, bytes: &[u8]) {
     if link.muted {
         return;
     }
+    link.printed += bytes.len() as u64;
     for part in bytes.chunks(OUTPUT_CHUNK) {
         if link.stream != stream || link.pending.len() + part.len() > OUTPUT_CHUNK {
             link.flush();

@@ -14,7 +14,8 @@ use super::launch::{self, Ended};
 use super::reset::{self, ThreadIds};
 use super::supervise::{self, Notice, Supervisor};
 use super::{
-    classes, descriptors, dice, garbage, guard, input, link, observe, rehearsal, reuse, streams,
+    classes, descriptors, dice, garbage, guard, input, link, observe, record, rehearsal, reuse,
+    streams,
 };
 use crate::program::{Ending, Outcome};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
@@ -116,6 +117,7 @@ fn prepare(
     java::define_support(env, boot, |name| name.ends_with(".Loader"))?;
     classes::bind(env)?;
     dice::load(env)?;
+    record::install(env, boot)?;
     // Its thread starts on first use in some JDKs, and would be taken for one that a run left.
     env.class("jdk/internal/ref/CleanerFactory")?;
     let thread = launch::current_thread(env)?;
@@ -152,8 +154,10 @@ impl Runner<'_> {
         if !reuse::is_allowed() {
             // Runs the shutdown hooks. With a full heap that fails, as it would under `java`.
             let _ = env.call_static("java/lang/Shutdown", "shutdown", "()V", &[]);
+            record::report(env);
             link::end_process(ended.outcome);
         }
+        record::report(env);
         link::set_muted(true);
         link::send(&FromRunner::Ended(ended.outcome));
         Ok(!inspect::has_broken_class(env))
@@ -187,6 +191,7 @@ fn main_thread(vm: &JavaVM, ids: Ids, run: &Run) -> anyhow::Result<Ended> {
     vm.attach_current_thread_with_config(config, Some(64), |env| {
         ids.counter.replace_next(env, ids.first)?;
         dice::roll(env, run.dice)?;
+        classes::set_probed(record::begin(env, &run.build, run.probes)?);
         let loader = launch::load(env, run)?;
         let ended = launch::run_main(env, &loader, run)?;
         if ended.by_error {
@@ -197,6 +202,13 @@ fn main_thread(vm: &JavaVM, ids: Ids, run: &Run) -> anyhow::Result<Ended> {
 }
 
 /// `System.exit`, once the shutdown hooks have run, and `Runtime.halt` both end here.
-unsafe extern "system" fn halt(_: *mut JNIEnv, _: jobject, status: i32) {
+unsafe extern "system" fn halt(raw: *mut JNIEnv, _: jobject, status: i32) {
+    // SAFETY: it is what the JVM passed.
+    unsafe {
+        java::with_env(raw, |env| {
+            record::report(env);
+            Ok(())
+        })
+    };
     link::end_process(Outcome::new(Ending::Exited(status), ""));
 }

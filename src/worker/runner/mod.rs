@@ -13,6 +13,7 @@ mod launch;
 mod libraries;
 mod link;
 mod observe;
+mod record;
 mod rehearsal;
 mod reset;
 mod reuse;

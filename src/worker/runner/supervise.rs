@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicIsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use jni::Env;
@@ -14,7 +14,7 @@ use jni::sys::JNIEnv;
 use jvmti_bindings::sys::{jni as raw, jvmti};
 
 use super::launch::Ended;
-use super::{classes, garbage, input, link, reuse};
+use super::{classes, garbage, input, link, record, reuse};
 use crate::program::{Ending, Outcome, THREAD_LIMIT};
 use crate::protocol::FromRunner;
 use crate::worker::inspect::{self, Activity, Thread};
@@ -39,8 +39,11 @@ static NOTICES: OnceLock<Sender<Notice>> = OnceLock::new();
 /// Threads started, less threads ended, since boot.
 static THREADS: AtomicIsize = AtomicIsize::new(0);
 
-/// How often threads are sampled, and how soon after something has stirred.
+/// How often threads are sampled.
 const SAMPLING: Duration = Duration::from_millis(20);
+/// How often the values of a program that sleeps are reported.
+const REPORTING: Duration = Duration::from_millis(250);
+/// How soon they are after something has stirred.
 const SOON: Duration = Duration::from_micros(200);
 
 pub fn notify(notice: Notice) {
@@ -70,6 +73,7 @@ impl Supervisor {
     /// Waits until `main` and every other thread that is not a daemon has ended.
     pub fn until_ended(&self, env: &mut Env) -> anyhow::Result<Ended> {
         let (mut main, mut resting, mut pause) = (None, false, Some(SAMPLING));
+        let mut reported = None::<Instant>;
         loop {
             let notice = match pause {
                 Some(pause) => self.notices.recv_timeout(pause).ok(),
@@ -93,10 +97,8 @@ impl Supervisor {
                     return Ok(main.take());
                 }
                 if locate {
-                    link::send(&FromRunner::Located {
-                        place: busy_place(env, &threads),
-                        main_ended: main.is_some(),
-                    });
+                    record::report(env);
+                    link::send(&located(env, &threads, main.is_some()));
                 }
                 let count = |activity| threads.iter().filter(|t| t.activity == activity).count();
                 let (readers, sleepers) = (input::starved_readers(), count(Activity::Sleeping));
@@ -105,8 +107,13 @@ impl Supervisor {
                 if std::mem::replace(&mut resting, rests) != rests {
                     link::send(&FromRunner::Resting(rests));
                 }
+                let is_settled = rests && sleepers == 0 && pause == Some(SAMPLING);
+                if is_settled || rests && reported.is_none_or(|at| at.elapsed() > REPORTING) {
+                    reported = Some(Instant::now());
+                    record::report(env);
+                }
                 // With no thread that wakes by itself, there is nothing to sample.
-                pause = pause.filter(|&pause| !rests || sleepers > 0 || pause < SAMPLING);
+                pause = pause.filter(|_| !is_settled);
                 Ok(None)
             })?;
             if let Some(ended) = ended {
@@ -124,6 +131,19 @@ impl Supervisor {
                 .any(|resident| env.is_same_object(resident, &thread.object).unwrap_or(false))
         });
         threads
+    }
+}
+
+/// Where a run that is out of time is: in which loop or, failing that, on which line.
+fn located(env: &mut Env, threads: &[Thread], main_ended: bool) -> FromRunner {
+    let mut running = threads.iter().filter(|thread| thread.activity == Activity::Running);
+    match running.find_map(|thread| record::of_timeout(env, &thread.object)) {
+        Some((place, variables)) => {
+            FromRunner::Located { place: Some(place), main_ended, condition: Some(variables) }
+        }
+        None => {
+            FromRunner::Located { place: busy_place(env, threads), main_ended, condition: None }
+        }
     }
 }
 

@@ -20,6 +20,8 @@ use crate::worker::java::{self, Calls};
 const SWAPPED: &str = "jlive/support/Swapped";
 /// How long calls of changed methods that are under way get to return.
 const RETURNING: Duration = Duration::from_secs(2);
+/// The JVM frees old versions of classes only in a full collection, which a program may never need.
+const SWAPS_PER_COLLECTION: i32 = 50;
 const POLLING: Duration = Duration::from_millis(2);
 
 static LOADER: OnceLock<Global<JObject<'static>>> = OnceLock::new();
@@ -197,6 +199,9 @@ fn redefine(
     }
     inspect::redefine(env, &definitions)?;
     classes::note_defined(now_defined);
+    if number % SWAPS_PER_COLLECTION == 0 && !changed.is_empty() {
+        inspect::collect_garbage(env);
+    }
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use jni::sys::{JNIEnv, jobject};
 use jni::{Env, jni_str};
 
 use self::effects::{EFFECTS, Effect, Subject};
-use super::{classes, link};
+use super::{classes, link, record};
 use crate::program::{Ending, Outcome};
 use crate::protocol::FromRunner;
 use crate::worker::inspect;
@@ -77,7 +77,8 @@ pub fn watch_for_windows(env: &mut Env) -> Result<()> {
     Ok(())
 }
 
-fn hold(env: &Env, would: &str) -> ! {
+fn hold(env: &mut Env, would: &str) -> ! {
+    record::report(env);
     let place = classes::user_stack(env).into_iter().next();
     link::end_process(Outcome {
         ending: Ending::Held,
@@ -100,6 +101,11 @@ unsafe extern "system" fn fill_in_stack_trace(
         {
             with_env::<()>(raw, |env| hold(env, "open a window"));
         }
+        with_env(raw, |env| {
+            let exception = JObject::from_raw(env, this);
+            record::thrown(env, &exception);
+            Ok(())
+        });
         FILL_IN_STACK_TRACE.get::<unsafe extern "system" fn(_, _, _) -> jobject>()(
             raw, this, unused,
         )
