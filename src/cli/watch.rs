@@ -83,7 +83,7 @@ fn stream(
     let (tell, reader_gone) = crossbeam_channel::bounded(1);
     let for_thread = tell.clone();
     thread::Builder::new().spawn(move || wait_for_reader_to_go().map(|()| for_thread.send(())))?;
-    let (mut ended_by, mut missing) = (None, Vec::new());
+    let (mut ended_by, mut missing, mut recorded) = (None, Vec::new(), Default::default());
     loop {
         select_biased! {
             recv(signals) -> signal => session.quit(*ended_by.insert(signal?)),
@@ -92,10 +92,12 @@ fn stream(
             recv(session.news) -> news => match news {
                 Ok(News::Waiting { .. }) => ask.send(())?,
                 Ok(News::Missing(words)) => missing.push(words),
+                Ok(News::Values(values)) => recorded = values,
                 Ok(News::Finished { outcome, is_superseded, .. }) => {
                     let is_idle = !is_superseded && ended_by.is_none();
                     let has_failed = is_idle && outcome.ending != Ending::Exited(0);
                     missing.drain(..).filter(|_| has_failed).for_each(|words| say(&words));
+                    report.values(&std::mem::take(&mut recorded))?;
                     finish(report, &outcome, is_idle)?;
                 }
                 Ok(news) => pass_on(report, news)?,

@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::reload::Reloader;
 use crate::engine::{Compiled, Input, Invocation, Settings, Streams};
-use crate::program::{Outcome, Source, Stream};
+use crate::program::{Outcome, Source, Stream, Values};
 
 /// A handle to the thread that reloads. No method blocks. Dropping it ends the program.
 pub struct Session {
@@ -71,6 +71,8 @@ pub enum News {
     /// There are changes that wait for the end of a pause.
     HeldBack,
     Output(Stream, Vec<u8>),
+    /// What a live run's lines have done so far.
+    Values(Values),
     /// The program is blocked on its input; with `secret`, for a password.
     Waiting {
         secret: bool,

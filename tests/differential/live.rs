@@ -10,7 +10,7 @@ use jlive::engine::{
     Compiled, Engine, Event, Input, Invocation, LiveRun, Request, RunId, Settings, Then,
 };
 use jlive::program::{
-    Diagnostic, Ending, Entry, Limits, Outcome, Severity, Snapshot, Source, Stream,
+    Diagnostic, Ending, Entry, Limits, Outcome, Probes, Severity, Snapshot, Source, Stream,
 };
 use jlive::text::{DecodeError, decode_source};
 
@@ -24,10 +24,11 @@ pub struct Live {
     engine: Engine,
     events: Receiver<Event>,
     revision: u64,
+    probes: Probes,
 }
 
 impl Live {
-    pub fn start(jdk: &Path) -> Self {
+    pub fn start(jdk: &Path, steps: bool) -> Self {
         let (engine, events) = Engine::start(Settings {
             jdk: Some(jdk.to_owned()),
             // Each run is stopped at a limit of its own, so that `java` gets no more time.
@@ -36,7 +37,12 @@ impl Live {
             executable: Some(JLIVE.into()),
             ..Settings::default()
         });
-        Self { engine, events, revision: 0 }
+        Self {
+            engine,
+            events,
+            revision: 0,
+            probes: if steps { Probes::Steps } else { Probes::Values },
+        }
     }
 
     fn compile(&mut self, program: &Program, copy: &Path, then: Then) -> Result<Compiled> {
@@ -121,12 +127,8 @@ impl Subject for Live {
     ) -> Result<Run> {
         let invocation = Invocation { arguments: Vec::new(), folder: Some(copy.to_owned()) };
         // New dice make a new run even of a program that has just been run.
-        let live = LiveRun {
-            invocation,
-            dice: self.revision,
-            remember_input: false,
-            probes: jlive::program::Probes::Values,
-        };
+        let live =
+            LiveRun { invocation, dice: self.revision, remember_input: false, probes: self.probes };
         let compiled = self.compile(program, copy, Then::Live(live))?;
         match compiled.entry {
             Entry::Main { .. } => {}

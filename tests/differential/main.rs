@@ -47,6 +47,9 @@ struct Arguments {
     /// Only this kind of run
     #[arg(long)]
     only: Option<Kind>,
+    /// Record every step of the live runs, as stepping through one does
+    #[arg(long)]
+    steps: bool,
     /// Where the results of javac and java are kept
     #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/differential"))]
     cache: PathBuf,
@@ -128,7 +131,7 @@ fn compare(
         for kind in kinds.clone() {
             let subject = subjects.entry(kind).or_insert_with(|| match kind {
                 Kind::Full => Box::new(full::Full { jdk: &jdk.home }),
-                Kind::Live => Box::new(live::Live::start(&jdk.home)),
+                Kind::Live => Box::new(live::Live::start(&jdk.home, arguments.steps)),
             });
             let mismatch = |error: &anyhow::Error| Verdict::Mismatch(format!("{error:#}"));
             let verdict = expected.as_ref().map_or_else(mismatch, |expected| {

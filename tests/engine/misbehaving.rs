@@ -88,6 +88,11 @@ fn each_other_way_to_end_has_its_outcome() {
                 Ending::Exited(7),
                 "",
             ),
+            (
+                "try { args = new String[99_000_000]; } catch (OutOfMemoryError e) {}",
+                Ending::OutOfMemory,
+                "48 MB",
+            ),
             ("Runtime.getRuntime().halt(9);", Ending::Exited(9), ""),
             (
                 "var t = new Thread(() -> { while (true) System.out.print(\"\"); }); t.setDaemon(true); t.start();",

@@ -146,6 +146,7 @@ impl Screen {
                 self.reload = Some(Tone::Success.note("swapped, and the new code has been called"));
             }
             News::Unchanged => self.reloaded(Some(Tone::Quiet.note("the code is the same"))),
+            News::Values(_) => return Redraw::No,
             News::HeldBack => self.has_changes_waiting = true,
             News::Output(stream, bytes) => {
                 if stream == Stream::Stdin && self.run == Run::Waiting {
@@ -200,12 +201,15 @@ impl Screen {
     }
 
     fn on_finished(&mut self, finish: Finish) {
-        let (verdict, Outcome { ending, place, message, .. }) = (finish.verdict(), finish.outcome);
+        let (verdict, Outcome { ending, place, message, evidence }) =
+            (finish.verdict(), finish.outcome);
         let cause = match ending {
             Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => None,
             Ending::Held => Some(format!("{message}; without --live it runs for real")),
             _ => message.lines().next().map(String::from),
         };
+        let evidence = (!evidence.is_empty()).then(|| format!(" ({})", evidence.join(", ")));
+        let cause = cause.map(|cause| cause + &evidence.unwrap_or_default());
         let place = place.map(|place| format!("{}:{}: ", self.name_of(&place.file), place.line));
         let located = |cause: String| plain(verdict.tone, place.unwrap_or_default() + &cause);
         self.problems.of_run = cause.map(located).or(self.problems.of_run.take());

@@ -141,6 +141,7 @@ impl Reloader {
                     "{name} was not found in the working folder {folder}"
                 )));
             }
+            Event::Values { values, .. } if self.is_running => self.tell(News::Values(values)),
             Event::Wrote { file, .. } => self.own.add(&file),
             Event::Finished { outcome, elapsed, .. } => {
                 self.is_running = false;

@@ -12,7 +12,7 @@ use anyhow::Context;
 
 use super::Reloader;
 use crate::engine::{Answers, Compiled, FullRun, LiveRun, Request, Streams, Then, new_dice};
-use crate::program::{Entry, Snapshot, Swap};
+use crate::program::{Entry, Probes, Snapshot, Swap};
 use crate::watch::scope::Role;
 use crate::watch::session::{Kind, News};
 
@@ -195,7 +195,7 @@ impl Reloader {
                 invocation,
                 dice: new_dice(),
                 remember_input: remember,
-                probes: Default::default(),
+                probes: Probes::Values,
             })
         } else {
             Then::Full(FullRun { invocation, streams, replay, remember })

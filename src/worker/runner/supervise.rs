@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicIsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -188,12 +188,27 @@ unsafe extern "system" fn thread_ending(
     notify(Notice::Stirred);
 }
 
+/// A program that caught this error would go on to do what it does not do under `java`, whose heap
+/// is larger. So the run ends here.
 unsafe extern "system" fn exhausted(
     _: *mut jvmti::jvmtiEnv,
-    _: *mut raw::JNIEnv,
-    _: i32,
+    env: *mut raw::JNIEnv,
+    what: i32,
     _: *const c_void,
     _: *const c_char,
 ) {
+    static ENDING: AtomicBool = AtomicBool::new(false);
     reuse::forbid();
+    // Reporting may find the heap full again.
+    if what & jvmti::JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP == 0 || ENDING.swap(true, Ordering::Relaxed)
+    {
+        return;
+    }
+    let end = |env: &mut Env| {
+        record::report(env);
+        let outcome = Outcome::new(Ending::OutOfMemory, "it ran out of heap space");
+        link::end_process(Outcome { place: classes::user_stack(env).into_iter().next(), ..outcome })
+    };
+    // SAFETY: the JVM passes the present thread's environment.
+    unsafe { with_env::<()>(env.cast(), end) }
 }
