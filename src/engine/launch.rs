@@ -28,6 +28,8 @@ const LIVE_TIME: Duration = Duration::from_secs(5);
 const LIVE_MEMORY: u64 = 512 << 20;
 /// The stack of `java`'s main thread, on the systems where it is the largest.
 const JAVA_STACK: u64 = if cfg!(target_arch = "x86_64") { 1 << 20 } else { 2 << 20 };
+/// The most that the JVM takes for `-Xss`.
+const LARGEST_STACK: u64 = 1 << 30;
 /// Room for the worker's own frames below `main`.
 const OWN_FRAMES: u64 = 256 << 10;
 const JAVAC_STACK: usize = 16 << 20;
@@ -128,8 +130,10 @@ impl Launcher {
         options.extend(strings(&["-agentlib:jlive", "-XX:-DontCompileHugeMethods"]));
         let memory = self.live_memory();
         options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(32 << 20))]);
-        // How deep a stack goes depends on what is compiled yet, so twice `java`'s is always enough.
-        self.boot(Role::Live, folder, options, (2 * self.stack() + OWN_FRAMES) as usize)
+        // Probes make frames larger, and how deep a stack goes depends on what is compiled yet.
+        let stack = self.stack().saturating_mul(4).min(LARGEST_STACK).max(self.stack());
+        options.push(format!("-Xss{stack}"));
+        self.boot(Role::Live, folder, options, (stack + OWN_FRAMES) as usize)
     }
 
     pub fn full(&self, folder: PathBuf, own_terminal: bool) -> Boot {

@@ -104,6 +104,29 @@ fn output_and_traces_are_the_same_with_any_probes() {
 }
 
 #[test]
+fn recursion_that_fits_under_java_still_fits() {
+    on_each_jdk(|session| {
+        let body = r#"class Deep { static int depth; static long down(long n) { depth++; return down(n + 1) * n; }
+            static void measure() { depth = 0; try { down(0); } catch (StackOverflowError e) { System.out.println(depth); } } }
+            Deep.measure(); Thread other = new Thread(Deep::measure); other.start(); other.join();"#;
+        let java = session
+            .sandbox
+            .tool("java")
+            .arg(session.sandbox.write("plain/Main.java", program(body)))
+            .output();
+        let depths =
+            |output: &str| output.lines().map(|depth| depth.parse().unwrap()).collect::<Vec<u32>>();
+        let plain = depths(&String::from_utf8(java.unwrap().stdout).unwrap());
+        let live = depths(&session.output_of(body));
+        assert!(
+            plain.len() == 2 && plain.iter().zip(&live).all(|(plain, live)| live >= plain),
+            "{plain:?} {live:?}"
+        );
+        println!("{plain:?} {live:?}");
+    });
+}
+
+#[test]
 fn a_long_run_is_cut_and_the_next_records_again() {
     on_each_jdk(|session| {
         assert_eq!(session.output_of("long sum = 0;\nfor (int i = 0; i < 1_000_000; i++)\nsum += i;\nSystem.out.print(sum);"), "499999500000");
