@@ -11,9 +11,9 @@ use crate::samples::Samples;
 use crate::support::Jdk;
 use crate::table::Table;
 
-const EDITS: usize = 50;
+pub const EDITS: usize = 50;
 /// A fast typist's: 120 words a minute.
-const PACE: Duration = Duration::from_millis(100);
+pub const PACE: Duration = Duration::from_millis(100);
 
 pub fn table() -> Table {
     let title = "Key to new output, over the first 50 edits after two idle seconds";

@@ -67,6 +67,12 @@ impl Ide {
         Key { time, bytes: self.terminal.received().len() - received }
     }
 
+    /// Returns two seconds later, so that the run without values is over.
+    pub fn hide_values(&mut self) {
+        self.terminal.send("\x1bv").wait_for("Values are hidden");
+        self.terminal.read_until(Instant::now() + Duration::from_secs(2));
+    }
+
     /// Empties the literal, and waits for the program to have run with it.
     pub fn erase(&mut self) {
         self.terminal.send(key::BACKSPACE.repeat(self.typed.len()));

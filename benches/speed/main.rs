@@ -19,6 +19,7 @@ mod support;
 mod table;
 #[path = "../../tests/support/terminal.rs"]
 mod terminal;
+mod values;
 mod watch;
 
 use anyhow::{Result, ensure};
@@ -40,6 +41,7 @@ fn main() -> Result<()> {
     }
     let tables = [
         edit::table(),
+        values::table(),
         echo::table(),
         start::table(),
         commands::table(),

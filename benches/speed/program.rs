@@ -51,6 +51,14 @@ pub fn fifty_lines() -> Program {
     Program(include_str!("Orders.java").replace("class Orders", "class Main"))
 }
 
+/// Its result comes after the loop, which runs as the class is initialised.
+pub fn billion_turns() -> Program {
+    let work = "    static final long SUM = sum();\n    static long sum() {\n        long sum = 0;\n        \
+                for (int i = 0; i < 1_000_000_000; i++) {\n            sum += i ^ (sum >> 3) & 7;\n        \
+                }\n        return sum;\n    }\n";
+    around_main(work, "", "")
+}
+
 pub fn spinning() -> Program {
     around_main("", "        while (true) { }\n", "")
 }

@@ -52,6 +52,33 @@ pub enum Action {
     Shrink,
     ChooseTheme,
     PlainText,
+    ToggleValues,
+    OpenValues,
+    Step,
+    Stride(Stride),
+    LoopTable,
+}
+
+/// A move through the recorded run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stride {
+    Forward,
+    Back,
+    Over,
+    BackOver,
+    Out,
+    First,
+    Last,
+    NextVisit,
+    PreviousVisit,
+}
+
+/// Where an action's key means it. Elsewhere the key is free for another action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Everywhere,
+    Output,
+    Stepping,
 }
 
 /// One row of the table.
@@ -95,6 +122,23 @@ pub const GROUPS: &[(&str, &[Command])] = {
             row(A::StartOver, "start-over", "F5", "Start over: forget the input"),
             row(A::EditAnswers, "edit-input", "Alt+I", "Edit the remembered input"),
             row(A::KeepAnswers, "keep-input", "", "Keep the input on disk, or stop keeping it"),
+        ]),
+        ("Values and steps", &[
+            row(A::ToggleValues, "values", "Alt+V", "Hide or show the values"),
+            row(A::OpenValues, "open-values", "Alt+O", "Open the line's values in full"),
+            row(A::Step, "step", "Ctrl+T", "Step through the run, or leave it"),
+        ]),
+        ("While stepping", &[
+            row(A::Stride(Stride::Forward), "step-forward", "Right", "Step forward"),
+            row(A::Stride(Stride::Back), "step-back", "Left", "Step back"),
+            row(A::Stride(Stride::Over), "step-over", "Shift+Right", "Step over calls"),
+            row(A::Stride(Stride::BackOver), "step-back-over", "Shift+Left", "Step back over calls"),
+            row(A::Stride(Stride::Out), "step-out", "Shift+Up", "Step out of this call"),
+            row(A::Stride(Stride::First), "first-step", "Home", "First step"),
+            row(A::Stride(Stride::Last), "last-step", "End", "Last step"),
+            row(A::Stride(Stride::NextVisit), "next-visit", "Enter", "Next step on the cursor's line"),
+            row(A::Stride(Stride::PreviousVisit), "previous-visit", "Backspace", "Previous step on the cursor's line"),
+            row(A::LoopTable, "loop-table", "Tab", "Loop as a table; the loop around it"),
         ]),
         ("Files", &[
             row(A::Save, "save", "Ctrl+S", "Save"),
@@ -174,9 +218,12 @@ pub fn commands() -> impl Iterator<Item = &'static Command> {
 }
 
 impl Action {
-    /// Whether its key means it only in the output pane, and is free for another action elsewhere.
-    pub fn is_for_output(self) -> bool {
-        self == Self::EndInput
+    pub fn scope(self) -> Scope {
+        match self {
+            Self::EndInput => Scope::Output,
+            Self::Stride(_) | Self::LoopTable => Scope::Stepping,
+            _ => Scope::Everywhere,
+        }
     }
 
     /// The move that it makes, and whether that selects.

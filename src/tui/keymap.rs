@@ -1,6 +1,6 @@
 //! Which key does what: the defaults, under the user's own choices.
 
-use super::action::{Action, commands};
+use super::action::{Action, Scope, commands};
 use super::key::Key;
 use crate::config::{Config, KeyBinding};
 use crate::editor::Edit;
@@ -38,7 +38,7 @@ impl Keymap {
             return Err(format!("\"{key}\" types a character; add Ctrl or Alt"));
         }
         self.bindings.retain(|(key, other)| {
-            let taken = keys.contains(key) && other.is_for_output() == action.is_for_output();
+            let taken = keys.contains(key) && other.scope() == action.scope();
             *other != action && !taken
         });
         self.bindings.extend(keys.into_iter().map(|key| (key, action)));
@@ -46,16 +46,18 @@ impl Keymap {
     }
 
     pub fn action(&self, key: Key, in_output: bool) -> Option<Action> {
-        let bound = |for_output| {
-            let mut actions = self.bindings.iter().filter(|(other, _)| *other == key).map(|b| b.1);
-            actions.find(|action| action.is_for_output() == for_output)
-        };
         let shifted = || match self.action(key.unshifted()?, in_output)? {
             Action::Move(motion) => Some(Action::Select(motion)),
             _ => None,
         };
         let typed = key.typed().map(|c| Action::Edit(Edit::Type(c)));
-        typed.or_else(|| bound(in_output)).or_else(|| bound(false)).or_else(shifted)
+        let of_output = self.bound(key, Scope::Output).filter(|_| in_output);
+        typed.or(of_output).or_else(|| self.bound(key, Scope::Everywhere)).or_else(shifted)
+    }
+
+    pub fn bound(&self, key: Key, scope: Scope) -> Option<Action> {
+        let mut actions = self.bindings.iter().filter(|(other, _)| *other == key).map(|b| b.1);
+        actions.find(|action| action.scope() == scope)
     }
 
     fn keys(&self, action: Action) -> impl Iterator<Item = String> {
@@ -89,7 +91,7 @@ mod tests {
         let keymap = Keymap::new(&[], &mut Vec::new());
         for command in commands() {
             for key in command.keys.split_whitespace() {
-                let found = keymap.action(key.parse().unwrap(), command.action.is_for_output());
+                let found = keymap.bound(key.parse().unwrap(), command.action.scope());
                 assert_eq!(found, Some(command.action), "{key}");
             }
         }

@@ -10,6 +10,7 @@ const STEP_PERCENT: i32 = 5;
 pub enum Pane {
     Editor,
     Output,
+    /// While stepping, the variables take its place.
     Problems,
 }
 
@@ -23,6 +24,7 @@ pub enum Divider {
 /// The user's choices.
 pub struct Layout {
     pub is_zoomed: bool,
+    has_timeline: bool,
     /// The editor's part of the screen, and the problems' part of the rest.
     editor_percent: i32,
     problems_percent: i32,
@@ -37,22 +39,29 @@ pub struct Areas {
     pub problems: Rect,
     /// The column between panes that are side by side.
     pub column: Rect,
+    pub timeline: Rect,
     pub status: Rect,
     pub hints: Rect,
 }
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { is_zoomed: false, editor_percent: 55, problems_percent: 28 }
+        Self { is_zoomed: false, has_timeline: false, editor_percent: 55, problems_percent: 28 }
     }
 }
 
 impl Layout {
+    pub fn for_stepping() -> Self {
+        Self { has_timeline: true, editor_percent: 52, problems_percent: 60, ..Self::default() }
+    }
+
     pub fn areas(&self, screen: Rect, focus: Pane) -> Areas {
         let bars = (screen.height / 3).min(2);
         let (body, bars) = split_rows(screen, screen.height - bars);
         let (status, hints) = split_rows(bars, 1);
-        let mut areas = Areas { screen, status, hints, ..Areas::default() };
+        let (body, timeline) =
+            split_rows(body, body.height.saturating_sub(self.has_timeline.into()));
+        let mut areas = Areas { screen, timeline, status, hints, ..Areas::default() };
         if self.is_zoomed || body.height < 8 {
             *match focus {
                 Pane::Editor => &mut areas.editor,

@@ -20,6 +20,8 @@ pub struct Problems {
     is_behind: bool,
     /// How the last run went wrong.
     pub of_run: Option<Problem>,
+    /// What went silently wrong in it.
+    pub run_warnings: Vec<Problem>,
     /// Mistakes in the settings, which no compile takes away.
     pub standing: Vec<Problem>,
     typing: Option<Typing>,
@@ -86,8 +88,9 @@ impl Problem {
 impl Problems {
     pub fn list(&self) -> impl Iterator<Item = &Problem> {
         // A run says nothing about text that does not compile.
-        let of_run = self.of_run.as_ref().filter(|_| self.errors() == 0);
-        of_run.into_iter().chain(&self.shown).chain(&self.standing)
+        let of_run = self.of_run.iter().chain(&self.run_warnings);
+        let compiles = self.errors() == 0;
+        of_run.filter(move |_| compiles).chain(&self.shown).chain(&self.standing)
     }
 
     /// How many compile errors are shown.
@@ -125,7 +128,8 @@ impl Problems {
     pub fn edited(&mut self, file: &Path, follow: impl Fn(Position) -> Position) {
         self.is_behind = true;
         let held = self.held.iter_mut().flatten();
-        for problem in self.shown.iter_mut().chain(held).chain(&mut self.of_run) {
+        let of_run = self.of_run.iter_mut().chain(&mut self.run_warnings);
+        for problem in self.shown.iter_mut().chain(held).chain(of_run) {
             problem.relocate(file, &follow);
         }
     }

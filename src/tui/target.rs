@@ -13,7 +13,13 @@ pub enum Target {
     Tab(usize),
     Source,
     Gutter,
+    /// The values at a line's end.
+    Values,
     Output,
+    Timeline,
+    /// A call in the stack, by its depth, and a row of a loop's table.
+    Frame(usize),
+    Turn(usize),
     Problem(usize),
     /// The find bar's query, or with `true` its replacement.
     FindField(bool),

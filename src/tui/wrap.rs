@@ -1,5 +1,6 @@
-//! Breaks one line of text into the rows of a pane.
+//! Fits one line of text to a pane: broken into rows, or cut.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::text::cells::glyphs;
@@ -38,6 +39,17 @@ pub fn wrap(text: &str, width: usize, how: Break) -> Vec<Range<usize>> {
 /// The rows of a paragraph.
 pub fn words(text: &str, width: usize) -> impl Iterator<Item = &str> {
     wrap(text, width, Break::Words).into_iter().map(|row| &text[row])
+}
+
+/// `text` if it fits in `cells`, and otherwise its start with an ellipsis.
+pub fn clip(text: &str, cells: usize) -> Cow<'_, str> {
+    let mut ends = glyphs(text, NO_TABS).map(|glyph| (glyph.byte, glyph.cell + glyph.width));
+    match ends.find(|(_, end)| *end >= cells) {
+        Some((byte, end)) if end > cells || ends.next().is_some() => {
+            format!("{}…", &text[..byte]).into()
+        }
+        _ => text.into(),
+    }
 }
 
 #[cfg(test)]

@@ -15,8 +15,10 @@ mod misbehaving;
 mod never_lose_text;
 mod output;
 mod screens;
+mod stepping;
 mod swapping;
 mod the_terminal;
+mod values;
 
 use std::fs;
 use std::path::PathBuf;

@@ -18,12 +18,17 @@ impl App {
     /// Whether the output pane shows a line to type on.
     pub(super) fn is_answering(&self) -> bool {
         let is_invited = self.runs.is_waiting() || self.focus == Pane::Output;
-        self.runs.takes_input() && (is_invited || !self.output.input.value().is_empty())
+        self.takes_typing() && (is_invited || !self.output.input.value().is_empty())
+    }
+
+    /// Whether keys in the output pane go to the program.
+    pub(super) fn takes_typing(&self) -> bool {
+        self.runs.takes_input() && self.stepper.is_none()
     }
 
     /// Says whether the output pane took `action`.
     pub(super) fn output_action(&mut self, action: Action) -> bool {
-        let takes_input = self.runs.takes_input();
+        let takes_input = self.takes_typing();
         let has_line = takes_input && !self.output.input.value().is_empty();
         let page = self.output.size().height.into();
         match (action, action.rows(page)) {
@@ -36,10 +41,11 @@ impl App {
             (Action::Move(Motion::End), _) if !has_line => self.output.follow_end(),
             (Action::SelectAll, _) if !has_line => self.output.select_all(),
             (Action::Edit(Edit::Undo | Edit::Redo), _) if !has_line => return false,
+            (ENTER, _) if !has_line && self.follow_link() => {}
+            (ENTER, _) if takes_input => self.send_line(),
             (ENTER, _) => {
-                if (has_line || !self.follow_link()) && takes_input {
-                    self.send_line();
-                }
+                let marked = self.output.selection().filter(|_| self.runs.full == Full::No);
+                marked.inspect(|marked| self.start_stepping(Some(marked.start.entry)));
             }
             _ if takes_input && self.output.input.perform(action) => self.output.follow_end(),
             _ => return false,
@@ -69,7 +75,7 @@ impl App {
     }
 
     pub(super) fn end_input(&mut self) {
-        if !self.runs.takes_input() {
+        if !self.takes_typing() {
             return self.say(Tone::Quiet, "Nothing is reading input");
         }
         if !self.output.input.value().is_empty() {

@@ -55,6 +55,7 @@ impl App {
                 (edited, document.needs_draft, document.is_trusted) = (true, true, by_user);
                 if document.is_source {
                     self.problems.edited(document.path(), |at| buffer.follow(at, since));
+                    self.values.edited(document.path(), |at| buffer.follow(at, since));
                     affects_program = true;
                 }
             }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{App, Clipboard, Effect};
 use crate::editor::{Edit, Find};
 use crate::text::Position;
-use crate::tui::action::{Action, ENTER};
+use crate::tui::action::{Action, ENTER, Scope};
 use crate::tui::disk::Job;
 use crate::tui::layout::{Pane, split_title};
 use crate::tui::popup::{Leave, Popup, Purpose};
@@ -26,7 +26,9 @@ impl App {
         match gesture {
             Gesture::Key(key) => {
                 self.notice = None;
-                action = self.keymap.action(key, self.focus == Pane::Output);
+                let steps = self.stepper.is_some() && self.pane_has_keyboard(self.focus);
+                let of_steps = self.keymap.bound(key, Scope::Stepping).filter(|_| steps);
+                action = of_steps.or_else(|| self.keymap.action(key, self.focus == Pane::Output));
                 action.inspect(|action| self.dispatch(*action));
             }
             Gesture::Paste(text) => self.paste(&text),
@@ -66,6 +68,7 @@ impl App {
             _ if self.find.is_open => self.find_action(action),
             Pane::Editor => self.document_mut().text.perform(action),
             Pane::Output => self.output_action(action),
+            Pane::Problems if self.stepper.is_some() => self.steps_action(action),
             Pane::Problems => self.problems_action(action),
         };
         if !taken {
@@ -115,6 +118,15 @@ impl App {
             Action::KeepAnswers => self.toggle_keeping(),
             Action::Palette => self.open_palette(),
             Action::Help => self.open_help(),
+            Action::ToggleValues => self.toggle_values(),
+            Action::OpenValues => self.open_values(),
+            Action::Step if self.stepper.is_none() => self.start_stepping(None),
+            Action::Step => self.stop_stepping(),
+            Action::Stride(stride) => self.stride(stride),
+            Action::LoopTable => self.next_table(),
+            Action::Back if self.focus == Pane::Editor && self.stepper.is_some() => {
+                self.stop_stepping()
+            }
             Action::Back if self.focus == Pane::Editor => {
                 self.document_mut().text.buffer.clear_selection()
             }
@@ -173,7 +185,7 @@ impl App {
 
     /// The text that typing goes to.
     pub(super) fn focused_text(&mut self) -> Option<&mut TextArea> {
-        let takes_input = self.runs.takes_input();
+        let takes_input = self.takes_typing();
         match (self.popups.last_mut(), self.focus) {
             (Some(popup), _) => popup.text(),
             _ if self.find.is_open => Some(self.find.field()),
@@ -189,7 +201,7 @@ impl App {
 
     fn paste(&mut self, text: &str) {
         self.notice = None;
-        if self.pane_has_keyboard(Pane::Output) && self.runs.takes_input() {
+        if self.pane_has_keyboard(Pane::Output) && self.takes_typing() {
             self.paste_input(text);
         } else if let Some(area) = self.focused_text() {
             area.paste(text);

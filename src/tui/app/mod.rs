@@ -13,8 +13,10 @@ mod run_events;
 mod runs;
 mod saving;
 mod status;
+mod stepping;
 mod swapping;
 mod typeahead;
+mod values;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -35,8 +37,10 @@ use super::layout::{Areas, Layout, Pane, split_title};
 use super::output::{self, OutputPane};
 use super::popup::{Leave, Popup};
 use super::problems::{Problem, Problems};
+use super::steps::Stepper;
 use super::target::Targets;
 use super::tone::{Note, Tone};
+use super::values::Annotations;
 use crate::config::Indentation;
 use crate::editor::{ColorDepth, Theme};
 use crate::engine::Engine;
@@ -50,6 +54,8 @@ pub struct App {
     pub areas: Areas,
     pub output: OutputPane,
     pub problems: Problems,
+    pub values: Annotations,
+    pub stepper: Option<Stepper>,
     pub find: FindBar,
     /// The last one has the keyboard.
     pub popups: Vec<Popup>,
@@ -133,6 +139,8 @@ impl App {
             areas: Areas::default(),
             output: OutputPane::default(),
             problems,
+            values: Annotations::default(),
+            stepper: None,
             find: FindBar::default(),
             popups: Vec::new(),
             notice: None,
@@ -176,14 +184,21 @@ impl App {
     /// When [`Self::tick`] is next needed. An idle IDE has no deadline.
     pub fn deadline(&self) -> Option<Instant> {
         let typeahead = self.typeahead.as_ref().map(|typeahead| typeahead.until);
-        [self.output.deadline(), self.problems.deadline(), self.conflict_due(), typeahead]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.output.deadline(),
+            self.values.deadline(),
+            self.problems.deadline(),
+            self.conflict_due(),
+            typeahead,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     pub fn tick(&mut self, now: Instant) {
         self.output.tick(now);
+        self.tick_values(now);
         self.problems.tick(now);
         if self.typeahead.as_ref().is_some_and(|typeahead| typeahead.until <= now) {
             self.release_typeahead(now);
@@ -204,6 +219,11 @@ impl App {
         }
         self.output.fit(size);
         self.output.is_typing = self.is_answering();
+        if let Some(stepper) = &self.stepper {
+            // With the focus it shows all, so that a later line can be chosen too.
+            let printed = stepper.frame(0).map_or(0, |step| step.printed);
+            self.output.wind((self.focus != Pane::Output).then_some(printed));
+        }
         self.fit_find_bar();
         self.fit_popup();
 

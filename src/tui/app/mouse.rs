@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use ratatui::layout::Position as Cell;
 
 use super::App;
-use crate::tui::action::Action;
+use crate::editor::Motion;
+use crate::tui::action::{Action, Stride};
 use crate::tui::layout::Pane;
 use crate::tui::target::Target;
 use crate::tui::terminal::{Mouse, MouseKind};
@@ -38,7 +39,10 @@ impl App {
             MouseKind::Release => {
                 let is_click = self.output.selected_text().is_none() && self.popups.is_empty();
                 if self.pointer.held.take() == Some(Target::Output) && is_click {
-                    self.follow_link();
+                    match self.output.selection().filter(|_| self.stepper.is_some()) {
+                        Some(marked) => self.go_to_printer(marked.start.entry),
+                        None => drop(self.follow_link()),
+                    }
                     self.output.clear_selection();
                 }
             }
@@ -58,7 +62,16 @@ impl App {
             Target::Pane(pane) => self.focus_on(pane),
             Target::Divider(_) => {}
             Target::Tab(index) => self.activate(index),
-            Target::Source | Target::Gutter => {
+            Target::Values if clicks == 2 => self.open_values(),
+            Target::Timeline => self.point_in_timeline(at),
+            Target::Frame(depth) => self.look_at_frame(depth),
+            Target::Turn(turn) => self.go_to_turn(turn),
+            Target::Gutter if self.stepper.is_some() => {
+                self.focus_on(Pane::Editor);
+                self.point_in_text(Target::Source, at, false, 1);
+                self.stride(Stride::NextVisit);
+            }
+            Target::Source | Target::Gutter | Target::Values => {
                 self.focus_on(Pane::Editor);
                 let clicks = if target == Target::Gutter { 3 } else { clicks };
                 self.point_in_text(Target::Source, at, shift, clicks);
@@ -68,7 +81,10 @@ impl App {
                 self.point_in_text(target, at, shift, clicks);
             }
             Target::Output => {
-                self.focus_on(Pane::Output);
+                // A step's output would turn into the whole run's under the pointer.
+                if self.stepper.is_none() {
+                    self.focus_on(Pane::Output);
+                }
                 self.point_in_output(at, shift);
             }
             Target::Problem(index) => {
@@ -82,7 +98,10 @@ impl App {
         match self.pointer.held {
             Some(Target::Divider(divider)) => self.layout.drag(divider, to, &self.areas),
             Some(Target::Output) => self.point_in_output(to, true),
-            Some(Target::Gutter) => self.point_in_text(Target::Source, to, true, 1),
+            Some(Target::Timeline) => self.point_in_timeline(to),
+            Some(Target::Gutter | Target::Values) => {
+                self.point_in_text(Target::Source, to, true, 1)
+            }
             Some(text @ (Target::Source | Target::PopupText | Target::FindField(_))) => {
                 self.point_in_text(text, to, true, 1);
             }
@@ -104,6 +123,13 @@ impl App {
         }
     }
 
+    fn point_in_timeline(&mut self, cell: Cell) {
+        let area = self.targets.area(Target::Timeline);
+        let last = self.stepper.as_ref().map_or(0, |stepper| stepper.count().saturating_sub(1));
+        let cells = usize::from(area.width.max(2) - 1);
+        self.go_to_step((usize::from(cell.x.saturating_sub(area.x)) * last + cells / 2) / cells);
+    }
+
     fn point_in_output(&mut self, cell: Cell, extend: bool) {
         let area = self.targets.area(Target::Output);
         if cell.y < area.top() || cell.y >= area.bottom() {
@@ -118,6 +144,12 @@ impl App {
             popup.scroll(rows);
         } else if self.areas.output.contains(at) {
             self.output.scroll(rows);
+        } else if self.areas.timeline.contains(at) {
+            self.stride(if rows < 0 { Stride::Back } else { Stride::Forward });
+        } else if let Some(Target::Frame(_)) = self.targets.at(at) {
+            self.steps_action(Action::Move(if rows < 0 { Motion::Up } else { Motion::Down }));
+        } else if self.areas.problems.contains(at) && self.stepper.is_some() {
+            self.scroll_steps(rows);
         } else if self.areas.problems.contains(at) {
             self.problems.select(self.problems.selected().saturating_add_signed(rows.signum()));
         } else {

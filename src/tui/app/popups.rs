@@ -141,6 +141,7 @@ impl App {
             Action::Edit(edit) => {
                 matches!(edit, Edit::Newline | Edit::Tab | Edit::Backspace | Edit::Delete)
             }
+            Action::Stride(_) | Action::LoopTable => self.stepper.is_none(),
             _ => matches!(action, Action::Palette | Action::Back),
         };
         let mut items: Vec<_> = commands().collect();

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::App;
 use super::runs::{Aim, Full, Sent};
 use crate::engine::{FullRun, Invocation, LiveRun, Request, RunKind, Streams, Then, new_dice};
-use crate::program::{Snapshot, Source};
+use crate::program::{Probes, Snapshot, Source};
 use crate::text::Position;
 use crate::tui::action::Action;
 use crate::tui::disk::DocumentId;
@@ -52,6 +52,8 @@ impl App {
 
     /// The same, but not by the user's hand: a full run itself may have done it.
     pub(super) fn source_changed(&mut self, now: Instant) {
+        self.stop_stepping();
+        self.values.outdate(now);
         (self.runs.is_wanted, self.runs.current_from) = (true, self.runs.last_revision() + 1);
         if self.runs.full == Full::No && self.runs.run.is_some() {
             self.output.outdate(now);
@@ -59,15 +61,23 @@ impl App {
     }
 
     pub(super) fn submit_if_wanted(&mut self) {
-        if !self.runs.is_wanted {
+        // A step into another file must not replace the run that it belongs to.
+        if !self.runs.is_wanted
+            || self.stepper.as_ref().is_some_and(|stepper| stepper.run.is_some())
+        {
             return;
         }
-        let is_live = self.runs.full == Full::No && !self.runs.is_paused && !self.awaits_trust();
+        let is_live = self.stepper.is_some()
+            || self.runs.full == Full::No && !self.runs.is_paused && !self.awaits_trust();
         let live = LiveRun {
             invocation: self.invocation(),
             dice: self.runs.dice,
             remember_input: true,
-            ..LiveRun::default()
+            probes: match self.stepper {
+                Some(_) => Probes::Steps,
+                None if self.values.is_hidden => Probes::Off,
+                None => Probes::Values,
+            },
         };
         self.submit(if is_live { Then::Live(live) } else { Then::Nothing });
     }
@@ -79,6 +89,7 @@ impl App {
         if self.runs.is_engine_gone {
             return self.say(Tone::Error, "Cannot run: the output pane says why");
         }
+        self.stop_stepping();
         self.trust_subject();
         self.problems.reveal();
         let replay = replay || self.program().is_some_and(|program| program.always_replays);
@@ -112,7 +123,7 @@ impl App {
     }
 
     /// Keeps the last live run from standing for the next request.
-    fn retire_live_run(&self) {
+    pub(super) fn retire_live_run(&self) {
         if let Some(path) = self.program_path() {
             let answers = self.answers().cloned().unwrap_or_default();
             self.runs.engine.set_answers(path.to_owned(), answers);
@@ -156,7 +167,7 @@ impl App {
         followed().unwrap_or(at)
     }
 
-    fn trust_subject(&mut self) {
+    pub(super) fn trust_subject(&mut self) {
         if let Some(index) = self.runs.subject.and_then(|id| self.index_of(id)) {
             self.documents[index].is_trusted = true;
         }
@@ -201,6 +212,7 @@ impl App {
                 .sources()
                 .map(|document| (document.id, document.text.buffer.revision()))
                 .collect(),
+            texts: snapshot.buffers.clone(),
             aim,
         };
         self.runs.engine.submit(Request { revision: sent.revision, snapshot, then });

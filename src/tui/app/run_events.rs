@@ -28,7 +28,8 @@ impl App {
                 }
             }
             Event::Wrote { .. } => return Redraw::No,
-            Event::Values { .. } | Event::Steps { .. } => return Redraw::No,
+            Event::Values { run, values } => return self.on_values(run, values),
+            Event::Steps { run, more } => return self.on_steps(run, more),
             Event::Failed(why) => self.on_failure(why),
             Event::Compiled(compiled) => return self.on_compiled(compiled),
             Event::Started { run, revision, kind } => {
@@ -40,16 +41,23 @@ impl App {
             }
             Event::Moved { run, revision, lines } => self.on_moved(run, revision, lines),
             Event::Output { run, stream, bytes } => {
+                if self.is_stepping_through(run)
+                    && let Some(tape) = &mut self.output.tape
+                {
+                    tape.record(stream, &bytes);
+                }
                 let Some(run) = self.run_mut(run) else { return Redraw::No };
                 run.is_waiting &= stream != Stream::Stdin;
                 return if self.output.print(stream, &bytes) { Redraw::Paced } else { Redraw::No };
             }
-            Event::Waiting { run, secret } => {
-                let Some(run) = self.run_mut(run) else { return Redraw::No };
+            Event::Waiting { run: id, secret } => {
+                let Some(run) = self.run_mut(id) else { return Redraw::No };
                 run.is_waiting = true;
                 self.output.is_secret = secret;
                 self.output.settle();
                 self.describe_run();
+                self.show_values();
+                self.on_recorded(id);
             }
             Event::MissingFile { run, name, folder } => {
                 let Some(Run { missing_files, .. }) = self.run_mut(run) else { return Redraw::No };
@@ -67,7 +75,7 @@ impl App {
         Redraw::Now
     }
 
-    fn run_mut(&mut self, id: RunId) -> Option<&mut Run> {
+    pub(super) fn run_mut(&mut self, id: RunId) -> Option<&mut Run> {
         self.runs.run.as_mut().filter(|run| run.id == id)
     }
 
@@ -76,6 +84,7 @@ impl App {
             return self.say(Tone::Error, why);
         }
         self.call_off_full_run();
+        self.stop_stepping();
         self.runs.verdict = Tone::Error.note("cannot run");
         self.show_no_run(Tone::Error.note(why));
     }
@@ -83,6 +92,8 @@ impl App {
     fn on_compiled(&mut self, compiled: Compiled) -> Redraw {
         let Compiled { revision, program, diagnostics, entry, sources, elapsed, .. } = compiled;
         let request = self.runs.request(revision).cloned();
+        let earlier = self.runs.sent.iter_mut().take_while(|sent| sent.revision < revision);
+        earlier.for_each(|sent| sent.texts.clear());
         if request.as_ref().is_some_and(|request| matches!(request.aim, Aim::Swap { .. })) {
             if entry == Entry::Broken {
                 self.say(Tone::Error, "Saved, but not swapped in: it does not compile");
@@ -130,6 +141,10 @@ impl App {
                 _ => self.say(Tone::Error, format!("Not run: {}", self.why_not_run().text)),
             }
         }
+        if self.stepper.as_ref().is_some_and(|stepper| revision >= stepper.revision) {
+            self.stop_stepping();
+            self.say(Tone::Error, format!("No steps: {}", self.why_not_run().text));
+        }
         if self.runs.is_new_subject && !is_shown && self.runs.full == Full::No {
             self.show_no_run(Tone::Quiet.note(format!("Not run: {}.", self.why_not_run().text)));
         }
@@ -171,6 +186,7 @@ impl App {
             self.stop();
         }
         (self.runs.run, self.problems.of_run) = (None, None);
+        self.clear_values();
         self.output.announce(&[why]);
     }
 
@@ -194,12 +210,16 @@ impl App {
             is_over: false,
             missing_files: Vec::new(),
             swap: None,
+            values: None,
+            has_values: false,
             finish: None,
         });
         self.stand_for(request);
         if kind == RunKind::Live {
+            self.step_through(id, revision);
             return Redraw::No;
         }
+        self.clear_values();
         self.problems.of_run = None;
         self.output.confirm();
         match std::mem::replace(&mut self.runs.full, Full::Running) {
@@ -265,6 +285,8 @@ impl App {
         self.output.settle();
         self.output.finish();
         self.describe_run();
+        self.show_values();
+        self.on_recorded(id);
         Redraw::Now
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::outcome::Finish;
 use crate::engine::{Engine, Input, RunId, RunKind, new_dice};
-use crate::program::{Entry, LineMap, Snapshot, Swap};
+use crate::program::{Entry, LineMap, Snapshot, Source, Swap, Values};
 use crate::tui::disk::DocumentId;
 use crate::tui::tone::{Note, Tone};
 
@@ -45,6 +45,8 @@ pub(super) struct Sent {
     pub revision: u64,
     pub subject: DocumentId,
     pub buffers: Vec<(DocumentId, u64)>,
+    /// The buffers' texts, until a later request has compiled.
+    pub texts: Vec<Source>,
     pub aim: Aim,
 }
 
@@ -71,6 +73,9 @@ pub(super) struct Run {
     pub is_over: bool,
     pub missing_files: Vec<(String, PathBuf)>,
     pub swap: Option<Swap>,
+    /// Those that are yet to be shown, and whether any have come.
+    pub values: Option<Values>,
+    pub has_values: bool,
     /// `None` while it goes on, and if it was superseded.
     pub finish: Option<Finish>,
 }
@@ -124,8 +129,12 @@ impl Runs {
         self.run.as_ref().filter(|run| !run.is_over)
     }
 
+    pub fn is_under_way(&self) -> bool {
+        self.active().is_some()
+    }
+
     pub(super) fn takes_input(&self) -> bool {
-        matches!(self.full, Full::Asked { .. }) || self.active().is_some()
+        matches!(self.full, Full::Asked { .. }) || self.is_under_way()
     }
 
     pub(super) fn is_waiting(&self) -> bool {

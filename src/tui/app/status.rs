@@ -4,7 +4,7 @@ use super::App;
 use super::runs::Full;
 use crate::editor::Motion;
 use crate::program::Entry;
-use crate::tui::action::{Action, ENTER, TAB};
+use crate::tui::action::{Action, ENTER, Stride, TAB};
 use crate::tui::layout::Pane;
 use crate::tui::popup::Popup;
 use crate::tui::tone::{Note, Tone, count};
@@ -12,6 +12,9 @@ use crate::tui::tone::{Note, Tone, count};
 impl App {
     /// The state of the run. It changes only for what lasts long enough to be read.
     pub fn status(&self) -> Note {
+        if let Some(stepper) = &self.stepper {
+            return self.step_status(stepper);
+        }
         let runs = &self.runs;
         let errors = self.problems.errors();
         let cannot_start = matches!(runs.entry, Some(Entry::Missing(_) | Entry::Ambiguous(_)));
@@ -50,6 +53,11 @@ impl App {
 
     /// What is worth knowing about the output on show.
     pub fn output_remarks(&self) -> Vec<String> {
+        if let Some(tape) = &self.output.tape {
+            let extent = if self.focus == Pane::Output { "of the whole run" } else { "so far" };
+            let partial = tape.is_partial().then_some("its end only");
+            return [extent].into_iter().chain(partial).map(String::from).collect();
+        }
         let is_full = self.runs.full != Full::No;
         let is_edited =
             self.runs.shown_request().is_some_and(|sent| sent.revision < self.runs.current_from);
@@ -80,6 +88,7 @@ impl App {
         let has_answers = self.answers().is_some() && self.runs.full == Full::No;
         let has_site = self.problems.list().any(|problem| problem.site.is_some());
         let in_source = self.focus == Pane::Editor;
+        let has_table = self.stepper.as_ref().is_some_and(|stepper| stepper.table.is_some());
         let down = Action::Move(Motion::Down);
         let all: &[(bool, Action, &str)] = match (self.popups.last(), self.focus) {
             (Some(Popup::Prompt(prompt)), _) => {
@@ -102,6 +111,31 @@ impl App {
                 (in_source, TAB, if self.find.is_replacing { "find" } else { "replace" }),
                 (true, Action::Back, "close"),
             ],
+            (None, Pane::Editor) if self.stepper.is_some() => &[
+                (true, Action::Back, "leave"),
+                (true, Action::Stride(Stride::Over), "over"),
+                (true, Action::Stride(Stride::Out), "out"),
+                (true, Action::Stride(Stride::NextVisit), "to line"),
+                (true, Action::LoopTable, if has_table { "next" } else { "loop" }),
+                (true, Action::NextPane, "next pane"),
+                (true, Action::Stride(Stride::First), "first"),
+                (true, Action::Stride(Stride::Last), "last"),
+                (true, Action::OpenValues, "variables in full"),
+            ],
+            (None, Pane::Output) if self.stepper.is_some() => &[
+                (true, Action::Back, "editor"),
+                (true, Action::Move(Motion::Up), "mark a line"),
+                (true, Action::Stride(Stride::NextVisit), "to when it was printed"),
+                (true, Action::NextPane, "next pane"),
+            ],
+            (None, Pane::Problems) if self.stepper.is_some() => &[
+                (true, Action::Back, "editor"),
+                (true, down, if has_table { "next turn" } else { "caller" }),
+                (true, Action::LoopTable, if has_table { "next" } else { "loop" }),
+                (true, Action::Zoom, "zoom"),
+                (!has_table, Action::OpenValues, "in full"),
+                (!has_table, Action::Move(Motion::PageDown(0)), "more"),
+            ],
             (None, Pane::Editor) => &[
                 (self.runs.is_waiting(), Action::NextPane, "answer"),
                 (self.runs.failed_on().is_some(), Action::AnswerAgain, "answer again"),
@@ -113,9 +147,16 @@ impl App {
                 (true, Action::Save, "save"),
                 (true, Action::Quit, "quit"),
                 (true, Action::Palette, "commands"),
+                (true, Action::Step, "step"),
                 (true, Action::Find, "find"),
                 (true, Action::Open, "open"),
                 (!self.runs.is_waiting(), Action::NextPane, "next pane"),
+                (!self.values.is_hidden, Action::OpenValues, "line's values"),
+                (
+                    true,
+                    Action::ToggleValues,
+                    if self.values.is_hidden { "show values" } else { "hide values" },
+                ),
             ],
             (None, Pane::Output) => &[
                 (true, Action::Back, "editor"),

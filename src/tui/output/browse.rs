@@ -169,6 +169,7 @@ impl OutputPane {
         let last_top = self.last_top();
         match self.anchor {
             Some(anchor) => self.step(anchor, 0).min(last_top),
+            None if self.tape.is_some() => last_top,
             // While a slow run covers the older output, it is the one to follow.
             None if self.older.is_some() && self.shows_newest() => self.top_for_end(self.newest()),
             None => last_top,

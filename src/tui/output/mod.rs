@@ -5,6 +5,7 @@ mod interpreter;
 mod line;
 mod links;
 mod page;
+mod tape;
 mod transcript;
 
 use std::time::{Duration, Instant};
@@ -16,6 +17,7 @@ use line::Pen;
 pub use links::links;
 pub use page::Entry;
 use page::Page;
+use tape::Tape;
 
 use super::text_area::TextArea;
 use super::tone::Note;
@@ -32,6 +34,8 @@ const INPUT_WINDOW: usize = 1000;
 pub struct OutputPane {
     /// The newest run's.
     page: Page,
+    /// While stepping, what is shown instead.
+    pub tape: Option<Tape>,
     /// What stays up until `page` has caught up with it.
     older: Option<Page>,
     /// `older` was dimmed before the newest run began.
@@ -57,17 +61,37 @@ pub struct OutputPane {
 }
 
 /// A state that is kept from view at first.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Grace {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Grace {
+    #[default]
     Off,
     Until(Instant),
     Over,
+}
+
+impl Grace {
+    pub fn begin(&mut self, now: Instant) {
+        if *self == Self::Off {
+            *self = Self::Until(now + GRACE);
+        }
+    }
+
+    pub fn deadline(self) -> Option<Instant> {
+        if let Self::Until(end) = self { Some(end) } else { None }
+    }
+
+    pub fn tick(&mut self, now: Instant) {
+        if self.deadline().is_some_and(|end| end <= now) {
+            *self = Self::Over;
+        }
+    }
 }
 
 impl Default for OutputPane {
     fn default() -> Self {
         Self {
             page: Page::new(1),
+            tape: None,
             older: None,
             was_dimmed: false,
             kind: RunKind::Live,
@@ -175,9 +199,7 @@ impl OutputPane {
 
     /// The text on screen is no longer the one that ran.
     pub fn outdate(&mut self, now: Instant) {
-        if self.outdated == Grace::Off {
-            self.outdated = Grace::Until(now + GRACE);
-        }
+        self.outdated.begin(now);
     }
 
     /// The newest run is that of the text on screen.
@@ -186,16 +208,12 @@ impl OutputPane {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        let until = |grace| if let Grace::Until(end) = grace { Some(end) } else { None };
-        until(self.outdated).into_iter().chain(until(self.running)).min()
+        self.outdated.deadline().into_iter().chain(self.running.deadline()).min()
     }
 
     pub fn tick(&mut self, now: Instant) {
-        for grace in [&mut self.outdated, &mut self.running] {
-            if matches!(*grace, Grace::Until(end) if end <= now) {
-                *grace = Grace::Over;
-            }
-        }
+        self.outdated.tick(now);
+        self.running.tick(now);
     }
 
     /// Whether the newest run has gone on for long enough to be worth a word.
@@ -232,11 +250,17 @@ impl OutputPane {
     }
 
     fn len(&self) -> usize {
+        if let Some(tape) = &self.tape {
+            return tape.page.printed(false);
+        }
         let older = self.older.as_ref().map_or(0, |page| page.printed(false) + page.notes.len());
         self.newest().max(older)
     }
 
     fn entry(&self, index: usize) -> Option<Entry<'_>> {
+        if let Some(tape) = &self.tape {
+            return tape.page.entry(index, false);
+        }
         if index >= self.newest() {
             let entry = self.older.as_ref()?.entry(index, false)?;
             return Some(Entry { is_older: self.is_dimmed(), ..entry });

@@ -8,7 +8,7 @@ use crate::editor::{ColorDepth, Palette, Theme};
 use crate::text::cells::{Glyph, glyphs, width};
 use crate::tui::layout::split_columns;
 use crate::tui::target::Targets;
-use crate::tui::wrap::NO_TABS;
+use crate::tui::wrap::{NO_TABS, clip};
 
 /// A frame that is being drawn. Whatever falls outside it is left out.
 pub struct Canvas<'a> {
@@ -71,14 +71,7 @@ impl Canvas<'_> {
 
     /// As [`Self::write`], but a text that does not fit ends in an ellipsis.
     pub fn write_cut(&mut self, row: &mut Rect, text: &str, style: Style) -> Rect {
-        let room = usize::from(row.width);
-        let mut ends = glyphs(text, NO_TABS).map(|glyph| (glyph.byte, glyph.cell + glyph.width));
-        match ends.find(|(_, end)| *end >= room) {
-            Some((byte, end)) if end > room || ends.next().is_some() => {
-                self.write(row, &format!("{}…", &text[..byte]), style)
-            }
-            _ => self.write(row, text, style),
-        }
+        self.write(row, &clip(text, row.width.into()), style)
     }
 
     /// Writes at the end of `row` if the text fits. The row shrinks to what is left.

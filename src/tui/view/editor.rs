@@ -1,6 +1,7 @@
 //! The editor pane: tabs, line numbers, coloured source, and what is said at the ends of lines.
 
 use std::ops::Range;
+use std::path::Path;
 
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
@@ -15,10 +16,13 @@ use crate::tui::layout::{Pane, split_columns, split_title};
 use crate::tui::problems::Problem;
 use crate::tui::target::Target;
 use crate::tui::tone::Tone;
-use crate::tui::wrap::NO_TABS;
+use crate::tui::values::{Annotation, summary};
+use crate::tui::wrap::{NO_TABS, clip};
 
 /// Less room than this at a line's end is not worth writing in.
 const MIN_REMARK: u16 = 12;
+/// What a failure keeps of its words to make room for its variables.
+const MIN_HEADLINE: usize = 12;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     if area.is_empty() {
@@ -39,6 +43,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
     let problems: Vec<_> =
         app.problems.list().filter_map(|p| Some((p.line_in(document.path())?, p))).collect();
 
+    let step = app.stepper.as_ref().and_then(|stepper| {
+        let step = stepper.frame(stepper.depth)?;
+        let is_here = Path::new(stepper.trace.text(step.file)) == document.path();
+        is_here.then_some((step.line, if stepper.depth == 0 { "▶" } else { "▷" }))
+    });
+
     for (row, number) in text::lines(body, &document.text) {
         let is_current = number == buffer.cursor().line;
         if is_current && buffer.selection().is_none() {
@@ -50,12 +60,18 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         let sign = worst
             .map(|problem| problem.tone)
             .or((quiet_line == Some(number)).then_some(Tone::Quiet));
+        let annotation = app.annotation(number);
+        let (sign, style) = match (step, sign) {
+            (Some((line, arrow)), _) if line == number => {
+                canvas.buffer.set_style(row, ui.selection);
+                (arrow, ui.accent)
+            }
+            (_, Some(tone)) => (tone.sign(), tone.style(ui)),
+            _ if annotation.is_some_and(|line| app.values.never_ran(line)) => ("○", ui.dim),
+            _ => (" ", Style::new()),
+        };
         let (mut gutter, row) = split_columns(row, gutter.width);
-        canvas.write(
-            &mut gutter,
-            sign.map_or(" ", Tone::sign),
-            sign.map_or(Style::new(), |tone| tone.style(ui)),
-        );
+        canvas.write(&mut gutter, sign, style);
         canvas.write_right(
             &mut gutter,
             &format!("{number} "),
@@ -84,12 +100,39 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
             if super::is_in_any(&found, glyph.byte) { style.patch(ui.found) } else { style }
         });
         if let Some(problem) = worst.filter(|_| rest.width >= MIN_REMARK) {
-            let style = problem.tone.aside(ui);
-            canvas.write_cut(&mut rest, &format!(" ◂ {}", problem.headline), style);
+            remark(canvas, &mut rest, problem);
+        }
+        if let Some(annotation) = annotation.filter(|_| worst.is_none_or(|p| p.tone != Tone::Error))
+        {
+            values(canvas, rest, app, annotation);
         }
     }
     if has_focus {
         text::place_cursor(canvas, source, &document.text);
+    }
+}
+
+/// A problem at its line's end. A run's comes with the variables that explain it.
+fn remark(canvas: &mut Canvas, rest: &mut Rect, problem: &Problem) {
+    let is_of_run = problem.site.as_ref().is_some_and(|site| site.span.is_none());
+    let evidence = match is_of_run && !problem.details.is_empty() {
+        true => format!(" · {}", clip(&problem.details, rest.width.into())),
+        false => String::new(),
+    };
+    let room = usize::from(rest.width).saturating_sub(width(&evidence, NO_TABS) + 3);
+    let text = format!(" ◂ {}{evidence}", clip(&problem.headline, room.max(MIN_HEADLINE)));
+    canvas.write_cut(rest, &text, problem.tone.aside(canvas.ui));
+}
+
+fn values(canvas: &mut Canvas, mut rest: Rect, app: &App, annotation: &Annotation) {
+    let is_bare = annotation.is_punctuation() && annotation.values.series.is_empty();
+    let Some(room) = rest.width.checked_sub(3).filter(|room| *room > 0 && !is_bare) else { return };
+    let text = summary(&annotation.values, app.values.extent, room.into());
+    if !text.is_empty() {
+        let lead = if app.values.is_older() { "~" } else { "»" };
+        let style = Tone::Quiet.aside(canvas.ui);
+        let area = canvas.write_cut(&mut rest, &format!(" {lead} {text}"), style);
+        canvas.targets.add(area, Target::Values);
     }
 }
 
@@ -125,5 +168,8 @@ fn tabs(canvas: &mut Canvas, row: Rect, app: &App) {
         let tab = canvas.write_cut(&mut room, label, style);
         canvas.targets.add(tab, Target::Tab(index));
         room = split_columns(room, 1).1;
+    }
+    if let Some(remark) = app.values_remark() {
+        canvas.write_right(&mut room, &format!(" {remark} "), canvas.ui.dim);
     }
 }

@@ -6,6 +6,7 @@ mod editor;
 pub mod output;
 pub mod popup;
 pub mod problems;
+mod steps;
 pub mod text;
 
 use ratatui::buffer::Buffer;
@@ -38,8 +39,13 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
         is_below_editor: areas.column.is_empty() && !areas.editor.is_empty(),
     };
     pane.draw(&mut canvas, areas.output);
-    let has_focus = app.focus == Pane::Problems;
-    problems::draw(&mut canvas, areas.problems, &app.problems, app.document().path(), has_focus);
+    if let Some(stepper) = &app.stepper {
+        steps::pane(&mut canvas, areas.problems, app, stepper);
+        steps::timeline(&mut canvas, areas.timeline, app, stepper);
+    } else {
+        let (file, has_focus) = (app.document().path(), app.focus == Pane::Problems);
+        problems::draw(&mut canvas, areas.problems, &app.problems, file, has_focus);
+    }
 
     if app.find.is_open {
         bars::find(&mut canvas, areas.status, app);
