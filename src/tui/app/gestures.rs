@@ -160,6 +160,7 @@ impl App {
             self.output.clear_selection();
         }
         (self.focus, self.find.is_open) = (pane, false);
+        self.wind_output();
     }
 
     fn problems_action(&mut self, action: Action) -> bool {

@@ -219,11 +219,7 @@ impl App {
         }
         self.output.fit(size);
         self.output.is_typing = self.is_answering();
-        if let Some(stepper) = &self.stepper {
-            // With the focus it shows all, so that a later line can be chosen too.
-            let printed = stepper.frame(0).map_or(0, |step| step.printed);
-            self.output.wind((self.focus != Pane::Output).then_some(printed));
-        }
+        self.wind_output();
         self.fit_find_bar();
         self.fit_popup();
 

@@ -129,6 +129,14 @@ impl App {
         self.show_frame();
     }
 
+    /// Shows the step's output. With the focus it is the whole run's, so any line can be chosen.
+    pub(super) fn wind_output(&mut self) {
+        if let Some(stepper) = &self.stepper {
+            let printed = stepper.frame(0).map_or(0, |step| step.printed);
+            self.output.wind((self.focus != Pane::Output).then_some(printed));
+        }
+    }
+
     /// Goes to the moment at which a line of the output was printed.
     pub(super) fn go_to_printer(&mut self, entry: usize) {
         let (Some(stepper), Some(offset)) = (&self.stepper, self.output.offset_of(entry)) else {

@@ -21,7 +21,7 @@ use crate::tui::wrap::{NO_TABS, clip};
 
 /// Less room than this at a line's end is not worth writing in.
 const MIN_REMARK: u16 = 12;
-/// What a failure keeps of its words to make room for its variables.
+/// With less room than this beside its variables, a failure leaves its words to the list.
 const MIN_HEADLINE: usize = 12;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
@@ -115,12 +115,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
 /// A problem at its line's end. A run's comes with the variables that explain it.
 fn remark(canvas: &mut Canvas, rest: &mut Rect, problem: &Problem) {
     let is_of_run = problem.site.as_ref().is_some_and(|site| site.span.is_none());
-    let evidence = match is_of_run && !problem.details.is_empty() {
-        true => format!(" · {}", clip(&problem.details, rest.width.into())),
-        false => String::new(),
+    let evidence = clip(if is_of_run { &problem.details } else { "" }, rest.width.into());
+    let room = usize::from(rest.width).saturating_sub(width(&evidence, NO_TABS) + 6);
+    let text = match room {
+        _ if evidence.is_empty() => format!(" ◂ {}", problem.headline),
+        MIN_HEADLINE.. => format!(" ◂ {} · {evidence}", clip(&problem.headline, room)),
+        _ => format!(" ◂ {evidence}"),
     };
-    let room = usize::from(rest.width).saturating_sub(width(&evidence, NO_TABS) + 3);
-    let text = format!(" ◂ {}{evidence}", clip(&problem.headline, room.max(MIN_HEADLINE)));
     canvas.write_cut(rest, &text, problem.tone.aside(canvas.ui));
 }
 

@@ -10,7 +10,7 @@ use crate::tui::app::App;
 use crate::tui::layout::{Divider, Pane, split_columns, split_rows, split_title};
 use crate::tui::steps::{Binding, Stepper, Turns};
 use crate::tui::target::Target;
-use crate::tui::tone::{count, grouped};
+use crate::tui::tone::{Tone, count, grouped};
 use crate::tui::wrap::{NO_TABS, clip};
 
 const MAX_NAME: usize = 16;
@@ -92,7 +92,7 @@ fn variables(
         let aliases = stepper.aliases(binding).map(|text| format!("  {text}")).unwrap_or_default();
         let room = usize::from(row.width).saturating_sub(width(&aliases, NO_TABS)).max(MIN_VALUE);
         canvas.write_cut(&mut row, &clip(text(binding.value), room), style);
-        canvas.write_cut(&mut row, &aliases, ui.accent);
+        canvas.write_cut(&mut row, &aliases, Tone::Accent.aside(ui));
         if let Some(was) = binding.was.filter(|_| row.width > 8) {
             canvas.write_cut(&mut row, &format!("  was {}", text(was)), ui.dim);
         }
