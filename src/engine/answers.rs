@@ -11,6 +11,7 @@ use similar::{Algorithm, DiffTag, TextDiff, capture_diff_slices_deadline};
 
 use super::Answers;
 use crate::program::{Place, Source};
+use crate::text::tokens::{Kind, code_tokens};
 
 #[derive(Clone, Default)]
 pub struct Script {
@@ -31,10 +32,18 @@ struct Entry {
 enum Question {
     /// It came from a file, and goes to whichever read is next.
     Any,
-    /// The user's frames when it was read.
-    At(Vec<Place>),
+    At(Read),
     /// The code that asked was deleted, or moved beyond recognition.
     Gone,
+}
+
+/// One read of the program's.
+#[derive(Clone, PartialEq)]
+pub struct Read {
+    /// The user's frames.
+    pub stack: Vec<Place>,
+    /// The last line printed since the read before, which tells apart the questions of one loop.
+    pub prompt: String,
 }
 
 /// A remembered line, or the end of input, and its index.
@@ -86,21 +95,39 @@ impl Script {
         }
     }
 
-    /// The answer to a read from `stack`, if there is one left.
-    pub fn take(&mut self, stack: &[Place]) -> Option<Replayed> {
+    /// The answer to `read`, if there is one left.
+    pub fn take(&mut self, read: &Read) -> Option<Replayed> {
         let unused = || self.entries.iter().enumerate().filter(|(_, entry)| !entry.used);
-        let own = unused().find(|(_, entry)| match &entry.question {
+        let mut own = unused().filter(|(_, entry)| match &entry.question {
             Question::Any => true,
             // Code that is moved into a method, or out of one, gains or loses frames.
-            Question::At(asked) => is_within(asked, stack) || is_within(stack, asked),
+            Question::At(asked) => {
+                is_within(&asked.stack, &read.stack) || is_within(&read.stack, &asked.stack)
+            }
             Question::Gone => false,
         });
-        let (index, _) =
-            own.or_else(|| unused().find(|(_, entry)| entry.question == Question::Gone))?;
+        let has_prompt = |entry: &Entry| entry.prompt() == Some(&read.prompt);
+        let (index, _) = match own.next() {
+            None => unused().find(|(_, entry)| entry.question == Question::Gone)?,
+            Some(next) => match next
+                .1
+                .prompt()
+                .filter(|prompt| *prompt != read.prompt)
+                .map(|prompt| self.is_in_source(prompt))
+            {
+                // Its question is still to come, and this one has never been asked.
+                Some(true) if !self.entries.iter().any(has_prompt) => return None,
+                // Its question was deleted if this one is a later answer's, and else reworded.
+                Some(false) if self.is_in_source(&read.prompt) => {
+                    own.find(|(_, entry)| has_prompt(entry)).unwrap_or(next)
+                }
+                _ => next,
+            },
+        };
         let entry = &mut self.entries[index];
         entry.used = true;
         if entry.question != Question::Any {
-            entry.question = Question::At(stack.to_vec());
+            entry.question = Question::At(read.clone());
         }
         Some(Replayed { index, line: entry.line.clone() })
     }
@@ -118,19 +145,26 @@ impl Script {
         stream.filter_map(take).collect()
     }
 
-    /// Remembers what the user has typed for a read from `stack`, or ahead of any read.
-    pub fn record(&mut self, line: Option<Arc<str>>, stack: Option<Vec<Place>>) {
+    /// Remembers what the user has typed for `read`, or ahead of any read.
+    pub fn record(&mut self, line: Option<Arc<str>>, read: Option<Read>) {
         let lines = self.entries.iter().take_while(|entry| entry.line.is_some()).count();
         let after_used =
             self.entries[..lines].iter().rposition(|entry| entry.used).map_or(0, |last| last + 1);
         if line.is_none() {
             self.entries.truncate(lines);
         }
-        let index = if line.is_some() && stack.is_some() { after_used } else { lines };
+        let index = if line.is_some() && read.is_some() { after_used } else { lines };
         self.entries.insert(
             index,
-            Entry { line, question: stack.map_or(Question::Any, Question::At), used: true },
+            Entry { line, question: read.map_or(Question::Any, Question::At), used: true },
         );
+    }
+
+    /// Whether `prompt` is a whole string in the program, but for the spaces around it.
+    fn is_in_source(&self, prompt: &str) -> bool {
+        let tokens = self.texts.iter().flat_map(|source| code_tokens(&source.text));
+        let mut strings = tokens.filter(|token| token.kind == Kind::Quoted);
+        !prompt.is_empty() && strings.any(|string| string.text.trim_matches('"').trim() == prompt)
     }
 
     fn follow(&mut self, file: &Path, old: &str, new: &str) {
@@ -152,7 +186,7 @@ impl Script {
             Some(found as u32 + 1)
         };
         for entry in &mut self.entries {
-            let Question::At(stack) = &mut entry.question else { continue };
+            let Question::At(Read { stack, .. }) = &mut entry.question else { continue };
             let mut in_file = stack.iter_mut().filter(|place| place.file == file);
             if in_file
                 .try_for_each(|place| moved(place.line).map(|line| place.line = line))
@@ -161,6 +195,12 @@ impl Script {
                 entry.question = Question::Gone;
             }
         }
+    }
+}
+
+impl Entry {
+    fn prompt(&self) -> Option<&str> {
+        if let Question::At(read) = &self.question { Some(&read.prompt) } else { None }
     }
 }
 
@@ -190,8 +230,11 @@ mod tests {
         [Source { path: "/A.java".into(), text: text.into() }]
     }
 
-    fn stack(lines: &[u32]) -> Vec<Place> {
-        lines.iter().map(|&line| Place { file: "/A.java".into(), line }).collect()
+    fn stack(lines: &[u32]) -> Read {
+        Read {
+            stack: lines.iter().map(|&line| Place { file: "/A.java".into(), line }).collect(),
+            prompt: String::new(),
+        }
     }
 
     /// A script in which line 1 was answered "Ada" and line 2 "36", about to be run on `edited`.

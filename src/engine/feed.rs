@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Input;
-use super::answers::Script;
+use super::answers::{Read, Script};
 use crate::program::Place;
 
 #[derive(Default)]
@@ -13,8 +13,12 @@ pub struct Feed {
     records: bool,
     /// What was given before the program asked for it.
     early: VecDeque<Input>,
-    /// The frames of the read that is waiting.
-    waiting: Option<Vec<Place>>,
+    /// The read that is waiting.
+    waiting: Option<Read>,
+    /// The end of what the program has printed since its last read.
+    printed: Vec<u8>,
+    /// It is reading a password, which is not echoed.
+    pub is_secret: bool,
     /// The index of the last line read, if it was replayed.
     pub last_replayed: Option<usize>,
 }
@@ -31,6 +35,9 @@ pub struct Portion {
 /// From this line on, the rest of a file is given at once rather than as each line is read.
 const LINE_BY_LINE: usize = 200;
 
+/// The most bytes of a prompt that are kept.
+const PROMPT: usize = 200;
+
 impl Feed {
     pub fn new(replays: bool, records: bool) -> Self {
         Self { replays, records, ..Self::default() }
@@ -40,11 +47,25 @@ impl Feed {
         self.waiting.is_some()
     }
 
+    pub fn printed(&mut self, bytes: &[u8]) {
+        self.printed.extend(&bytes[bytes.len().saturating_sub(PROMPT)..]);
+        self.printed.drain(..self.printed.len().saturating_sub(PROMPT));
+    }
+
     /// The program reads, from `stack`. `None` means that it has to wait.
     pub fn read(&mut self, script: &mut Script, stack: Vec<Place>) -> Option<Portion> {
         self.waiting = None;
+        let printed = std::mem::take(&mut self.printed);
+        let prompt = String::from_utf8_lossy(&printed)
+            .trim_end()
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim()
+            .to_owned();
+        let read = Read { stack, prompt };
         if self.replays
-            && let Some(replayed) = script.take(&stack)
+            && let Some(replayed) = script.take(&read)
         {
             let Some(line) = replayed.line else { return Some(Portion::of(Input::End)) };
             let mut lines = vec![line];
@@ -54,7 +75,7 @@ impl Feed {
             self.last_replayed = Some(replayed.index);
             return Some(Portion::of(Input::Line(lines.join("\n"))));
         }
-        self.waiting = Some(stack);
+        self.waiting = Some(read);
         let early = self.early.pop_front()?;
         self.give(script, early)
     }
@@ -71,8 +92,8 @@ impl Feed {
     /// As [`Self::give`], for a run whose terminal keeps what is typed ahead.
     pub fn type_in(&mut self, script: &mut Script, input: Input) -> Portion {
         self.last_replayed = None;
-        let stack = self.waiting.take();
-        Portion { recorded: self.record(script, &input, stack), ..Portion::of(input) }
+        let read = self.waiting.take();
+        Portion { recorded: self.record(script, &input, read), ..Portion::of(input) }
     }
 
     /// Remembers what was typed but never read. Returns whether there was any.
@@ -81,12 +102,12 @@ impl Feed {
         unread.iter().filter(|input| self.record(script, input, None)).count() > 0
     }
 
-    fn record(&self, script: &mut Script, input: &Input, stack: Option<Vec<Place>>) -> bool {
+    fn record(&self, script: &mut Script, input: &Input, read: Option<Read>) -> bool {
         match input {
             Input::Line(line) if self.records => {
-                script.record(Some(Arc::from(line.as_str())), stack)
+                script.record(Some(Arc::from(line.as_str())), read)
             }
-            Input::End if self.records => script.record(None, stack),
+            Input::End if self.records => script.record(None, read),
             _ => return false,
         }
         true

@@ -130,8 +130,8 @@ impl Launcher {
         options.extend(strings(&["-agentlib:jlive", "-XX:-DontCompileHugeMethods"]));
         let memory = self.live_memory();
         options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(32 << 20))]);
-        // Probes make frames larger, and how deep a stack goes depends on what is compiled yet.
-        let stack = self.stack().saturating_mul(4).min(LARGEST_STACK).max(self.stack());
+        // A frame with probes can be ten times the size of a fully compiled one without.
+        let stack = self.stack().saturating_mul(16).min(LARGEST_STACK).max(self.stack());
         options.push(format!("-Xss{stack}"));
         self.boot(Role::Live, folder, options, (stack + OWN_FRAMES) as usize)
     }

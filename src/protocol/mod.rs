@@ -137,7 +137,7 @@ pub struct Run {
     pub arguments: Vec<String>,
     pub dice: u64,
     pub probes: Probes,
-    /// Input is a pipe or a file, where `available()` sees what has not been asked for yet.
+    /// Input is a pipe or a file, so it is not echoed and there is no console.
     pub piped: bool,
 }
 
@@ -151,6 +151,8 @@ pub enum FromRunner {
     Output(Stream, #[serde(with = "serde_bytes")] Vec<u8>),
     /// A read needs input. These are the user's frames that led to it, innermost first.
     WantsInput(Vec<Place>),
+    /// Whether what is read from now on is a password.
+    Secret(bool),
     WantsClass(String),
     /// A file of this relative name was not found.
     Missing(String),

@@ -128,16 +128,17 @@ fn open_targets(
     if files.is_empty() {
         events.push(store.open_scratch()?);
     }
-    for path in store.abandoned() {
-        if files.is_empty() && folders.is_empty() {
-            events.push(
-                store.open(&path, None).unwrap_or_else(|why| DiskEvent::Warning(why.to_string())),
-            );
-        } else {
-            let advice =
-                format!("Unsaved text of {} is kept; open that file to restore it", path.display());
-            events.push(DiskEvent::Warning(advice));
-        }
+    let abandoned = store.abandoned();
+    if files.is_empty() && folders.is_empty() {
+        let warn = |why: _| DiskEvent::Warning(format!("{why}"));
+        events.extend(abandoned.iter().map(|path| store.open(path, None).unwrap_or_else(warn)));
+    } else if !abandoned.is_empty() {
+        let names =
+            abandoned.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+        let names = names.collect::<Vec<_>>().join(", ");
+        events.push(DiskEvent::Warning(format!(
+            "Unsaved text of {names} is kept; jlive with no file offers it"
+        )));
     }
     let folder = folders.first().map(|(folder, _)| here.join(folder).components().collect());
     events.extend(folder.map(DiskEvent::Folder));

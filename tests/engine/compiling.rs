@@ -107,6 +107,8 @@ fn editing_a_helper_reruns_the_program_that_uses_it() {
         assert_eq!(session.ends_well(), "5");
         let broken = session.check(&[("Helper.java", &helper("", "Helper", 5).replace(';', ""))]);
         assert_eq!((&broken.program, codes(&broken)), (&main, vec!["expected"]));
+        let renamed = session.check(&[("Helper.java", &helper("", "Helpers", 5))]);
+        assert_eq!((&renamed.program, codes(&renamed)), (&main, vec!["cant.resolve.location"]));
         assert!(matches!(
             session.check(&[("Alone.java", "class Alone {}")]).entry,
             Entry::Missing(_)

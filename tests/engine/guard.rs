@@ -145,6 +145,7 @@ fn harmless_code_is_not_held() {
     #[rustfmt::skip]
     const HARMLESS: &[(&str, &str)] = &[
         (r#"Files.readString(Path.of("data.txt")) + new Scanner(new File("data.txt")).next() + new RandomAccessFile("data.txt", "r").length()"#, "42422"),
+        (r#"Files.createDirectories(Path.of(".")).isAbsolute() & new File(".").mkdir()"#, "false"),
         (r#"Files.walk(Path.of(".")).count()"#, "2"),
         (r#"new java.security.SecureRandom().nextInt(1) + java.security.SecureRandom.getInstance("SHA1PRNG").nextInt(1) + UUID.randomUUID().version()"#, "4"),
         (r#"String.format(Locale.GERMANY, "%,.1f", 1234.5) + java.text.NumberFormat.getCurrencyInstance(Locale.US).format(2)"#, "1.234,5$2.00"),

@@ -43,6 +43,45 @@ fn answers_are_replayed_and_a_new_question_waits_for_its_own() {
 }
 
 #[test]
+fn the_questions_of_one_loop_are_told_apart_by_their_prompts() {
+    on_each_jdk(|session| {
+        let quiz = |prompts: &str| {
+            format!(
+                "var in = new Scanner(System.in);\nfor (String q : List.of({prompts})) {{\nSystem.out.print(q); in.nextLine(); }}"
+            )
+        };
+        session.start(&quiz(r#""Name? ", "City? ""#));
+        session.answer("Ann");
+        session.answer("Rome");
+        session.ends_well();
+        session.start(&quiz(r#""Name? ", "Age? ", "City? ""#));
+        session.answer("30");
+        assert_eq!(session.ends_well(), "Name? «Ann»Age? «30»City? «Rome»");
+        assert_eq!(session.output_of(&quiz(r#""Who? ", "City? ""#)), "Who? «Ann»City? «Rome»");
+    });
+}
+
+#[test]
+fn the_console_works_and_keeps_a_password_off_the_screen() {
+    on_each_jdk(|session| {
+        session.start(r#"var c = System.console(); c.printf("%s %d", c.readLine("User: "), c.readPassword("Key: ").length);"#);
+        session.answer("ada");
+        assert!(session.waits());
+        session.engine.input(Input::Line("hunter".into()));
+        assert_eq!(session.ends_well(), "User: «ada»Key: \nada 6");
+    });
+}
+
+#[test]
+fn a_program_that_polls_gets_its_input() {
+    on_each_jdk(|session| {
+        session.start("while (System.in.available() == 0) Thread.sleep(1); System.out.print(System.in.available());");
+        session.answer("stop");
+        assert_eq!(session.ends_well(), "«stop»5");
+    });
+}
+
+#[test]
 fn every_way_to_read_works_run_after_run() {
     on_each_jdk(|session| {
         let mut ways = vec![

@@ -13,7 +13,7 @@ const WITNESS: &str = r#"
     System.out.println(System.getProperty("left") + " " + Locale.getDefault() + " " + TimeZone.getDefault().getID());
     System.err.println(Thread.getDefaultUncaughtExceptionHandler() + " " + self.isInterrupted());
     var out = new PrintStream(new FileOutputStream(FileDescriptor.out), true);
-    out.println(System.in.available() + " " + FileDescriptor.in.valid());"#;
+    out.println(FileDescriptor.in.valid() + " " + System.in.markSupported() + System.in.skip(0));"#;
 
 const LITTER: [&str; 10] = [
     r#"System.setProperty("left", "over");"#,

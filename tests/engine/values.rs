@@ -122,7 +122,6 @@ fn recursion_that_fits_under_java_still_fits() {
             plain.len() == 2 && plain.iter().zip(&live).all(|(plain, live)| live >= plain),
             "{plain:?} {live:?}"
         );
-        println!("{plain:?} {live:?}");
     });
 }
 

@@ -25,7 +25,9 @@ pub struct Present {
     /// The revisions whose swaps it has not answered yet.
     swaps: VecDeque<u64>,
     missing: HashSet<String>,
+    /// Moved on by the time that it has waited for the user.
     started: Instant,
+    waiting_since: Option<Instant>,
 }
 
 /// A run that is about to start.
@@ -111,6 +113,7 @@ impl Driver {
             swaps: VecDeque::new(),
             missing,
             started,
+            waiting_since: None,
         });
         self.outbox.send(Event::Started { run: id, revision, kind });
         self.hear(news);
@@ -159,6 +162,8 @@ impl Driver {
     pub(super) fn input(&mut self, input: Input) {
         let Some(present) = &mut self.present else { return };
         let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
+        present.started +=
+            present.waiting_since.take().map_or(Duration::ZERO, |since| since.elapsed());
         let portion = match present.kind {
             RunKind::Live => present.feed.give(script, input),
             RunKind::Full => Some(present.feed.type_in(script, input)),
@@ -187,6 +192,9 @@ impl Driver {
                 if let Some(last) = self.last_live.as_mut().filter(|last| !last.showed_lines) {
                     last.showed_lines = has_frame(&bytes);
                 }
+                if present.kind == RunKind::Live {
+                    present.feed.printed(&bytes);
+                }
                 let began = Instant::now();
                 self.outbox.send(Event::Output { run, stream, bytes });
                 if began.elapsed() > HELD_UP {
@@ -195,10 +203,12 @@ impl Driver {
             }
             FromRunner::WantsInput(stack) => {
                 let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
+                let secret = present.feed.is_secret || self.full.hides_input();
                 match present.feed.read(script, stack) {
                     Some(portion) => self.serve(portion),
                     None => {
-                        self.outbox.send(Event::Waiting { run, secret: self.full.hides_input() })
+                        present.waiting_since = Some(Instant::now());
+                        self.outbox.send(Event::Waiting { run, secret });
                     }
                 }
             }
@@ -215,6 +225,7 @@ impl Driver {
                 self.publish_values();
             }
             FromRunner::Steps(more) => self.outbox.send(Event::Steps { run, more }),
+            FromRunner::Secret(secret) => present.feed.is_secret = secret,
             FromRunner::Called => self.outbox.send(Event::Called { run }),
             FromRunner::WantsClass(class) => {
                 self.compiler.push(Job::Find { run, snapshot: present.snapshot.clone(), class });
@@ -232,8 +243,9 @@ impl Driver {
     fn serve(&self, portion: Portion) {
         let Some(present) = &self.present else { return };
         // A full run's terminal has an echo of its own.
-        let echo =
-            portion.bytes.iter().filter(|_| portion.is_lines && present.kind == RunKind::Live);
+        let echo = portion.bytes.iter().filter(|_| {
+            portion.is_lines && present.kind == RunKind::Live && !present.feed.is_secret
+        });
         for part in echo.flat_map(|bytes| bytes.chunks(OUTPUT_CHUNK)) {
             self.outbox.send(Event::Output {
                 run: present.id,

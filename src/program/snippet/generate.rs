@@ -156,8 +156,10 @@ impl Generator<'_> {
             && !(maybe_void && self.hints.last_is_void);
         let keeps_value = prints || (is_expression && !maybe_void);
         let start = self.out.java.text().len();
-        let value = if keeps_value { "java.lang.Object $value =" } else { "" };
-        self.open(item.tokens.start, &format!("if (true) {{ {value}"));
+        self.open(
+            item.tokens.start,
+            if keeps_value { "{ java.lang.Object $value =" } else { "{ if (true)" },
+        );
         self.copy(item, item.tokens.clone(), era);
         self.close(item.tokens.end, &format!("; {} }}", if prints { PRINT_VALUE } else { "" }));
         if prints && maybe_void {

@@ -122,7 +122,7 @@ impl Compiler {
         let mut users =
             if is_helper { users(&mut sources, focus, &unit.outline) } else { Vec::new() };
         let chosen = snapshot.main.as_ref().filter(|class| !unit.outline.declares(class));
-        let also: BTreeSet<_> =
+        let mut also: BTreeSet<_> =
             chosen.into_iter().chain(also).filter_map(|class| sources.declaring(class)).collect();
         self.disk = Some(sources.disk);
         let last_program = self.last.as_ref().map(|(_, _, last)| &last.program);
@@ -134,7 +134,17 @@ impl Compiler {
                 return Ok(compilation);
             }
         }
-        self.compile_program(env, snapshot, focus, also)
+        // A helper that is being renamed is still the business of the program that used it.
+        let last = self
+            .last
+            .as_ref()
+            .map(|(_, _, last)| last)
+            .filter(|last| is_helper && last.sources.contains(focus));
+        let program = last.map(|last| last.program.clone()).filter(|program| {
+            program.exists() || snapshot.buffers.iter().any(|open| open.path == *program)
+        });
+        also.insert(focus.clone());
+        self.compile_program(env, snapshot, program.as_ref().unwrap_or(focus), also)
     }
 
     /// The sources around `program`, and its own unit.

@@ -15,6 +15,8 @@ struct Input {
     ended: bool,
     cancelled: bool,
     piped: bool,
+    /// A password is being read.
+    secret: bool,
     /// The engine has been asked for more, and has not answered yet.
     asked: bool,
     readers: usize,
@@ -26,8 +28,8 @@ pub struct Cancelled;
 static INPUT: Mutex<Input> = Mutex::new(Input::new(false));
 static CHANGED: Condvar = Condvar::new();
 
-/// How long `available()` gives the engine to fetch what a pipe already holds.
-const PEEKING: Duration = Duration::from_millis(50);
+/// How long `available()` gives the engine to hand over what it already has.
+const PEEKING: Duration = Duration::from_millis(200);
 
 impl Input {
     const fn new(piped: bool) -> Self {
@@ -36,6 +38,7 @@ impl Input {
             ended: false,
             cancelled: false,
             piped,
+            secret: false,
             asked: false,
             readers: 0,
         }
@@ -57,7 +60,7 @@ pub fn reset(piped: bool) {
 
 pub fn give(bytes: Vec<u8>) {
     change(|input| {
-        link::count_echo(if input.piped { 0 } else { bytes.len() });
+        link::count_echo(if input.piped || input.secret { 0 } else { bytes.len() });
         input.bytes.extend(bytes);
     });
 }
@@ -68,6 +71,16 @@ pub fn end() {
 
 pub fn cancel() {
     change(|input| input.cancelled = true);
+}
+
+pub fn is_piped() -> bool {
+    INPUT.lock().piped
+}
+
+/// Returns what it was.
+pub fn set_secret(secret: bool) -> bool {
+    link::send(&FromRunner::Secret(secret));
+    std::mem::replace(&mut INPUT.lock().secret, secret)
 }
 
 pub fn is_cancelled() -> bool {
@@ -106,12 +119,15 @@ pub fn take(count: usize, stack: impl Fn() -> Vec<Place>) -> Result<Vec<u8>, Can
     Ok(input.bytes.drain(..count).collect())
 }
 
-/// How many bytes a read would get at once. As on a terminal, a line that the user has not been
-/// asked for yet does not count.
-pub fn available() -> usize {
+/// How many bytes a read would get at once. `polled_from` gives the user's frames if the program
+/// itself wants to know. The JDK asks too after each read, which must not take the next answer.
+pub fn available(polled_from: impl FnOnce() -> Option<Vec<Place>>) -> usize {
     let mut input = INPUT.lock();
-    if input.is_empty() && input.piped && !input.asked {
-        input.ask(Vec::new());
+    if input.is_empty()
+        && !input.asked
+        && let Some(stack) = polled_from()
+    {
+        input.ask(stack);
         CHANGED.wait_while_for(&mut input, |input| input.asked, PEEKING);
     }
     input.bytes.len()

@@ -14,8 +14,8 @@ use super::launch::{self, Ended};
 use super::reset::{self, ThreadIds};
 use super::supervise::{self, Notice, Supervisor};
 use super::{
-    classes, descriptors, dice, garbage, guard, input, link, observe, record, rehearsal, reuse,
-    streams,
+    classes, console, descriptors, dice, garbage, guard, input, link, observe, record, rehearsal,
+    reuse, streams,
 };
 use crate::program::{Ending, Outcome};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
@@ -110,7 +110,8 @@ fn prepare(
 ) -> anyhow::Result<(Ids, Global<JObject<'static>>)> {
     // SAFETY: `halt` has the JNI form of its method.
     let exit = unsafe { Hook::new(&["java.lang.Shutdown"], "halt", halt as _, &HALT) };
-    let hooks = [observe::missing_files(), guard::hooks(), streams::hooks(), vec![exit]];
+    let hooks =
+        [observe::missing_files(), guard::hooks(), streams::hooks(), console::hooks(), vec![exit]];
     intercept::install(vm, env, hooks.into_iter().flatten().collect(), supervise::callbacks())?;
     guard::watch_for_windows(env)?;
     descriptors::look_up(env)?;

@@ -4,6 +4,7 @@ pub mod full;
 pub mod live;
 
 mod classes;
+mod console;
 mod descriptors;
 mod dice;
 mod garbage;

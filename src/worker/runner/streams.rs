@@ -11,7 +11,8 @@ use jni::{Env, jni_str};
 
 use super::descriptors::{self, CHANNELS, Direction, INPUT_STREAM, OUTPUT_STREAM, UNIX_FILES};
 use super::{classes, input, link, reuse};
-use crate::program::Stream;
+use crate::program::{Place, Stream};
+use crate::worker::inspect;
 use crate::worker::intercept::{Hook, Original};
 use crate::worker::java::{Calls, with_env};
 
@@ -183,11 +184,22 @@ unsafe extern "system" fn read_bytes(
     }
 }
 
+/// The user's frames, unless the present call comes from within one of the JDK's reads.
+fn polled_from(env: &Env) -> Option<Vec<Place>> {
+    let stack = inspect::frames(env, &JObject::null());
+    let mut jdk_part = stack.iter().take_while(|frame| classes::place(frame).is_none());
+    let is_reading =
+        jdk_part.any(|frame| frame.method != "ready" && frame.method.starts_with("read"));
+    (!is_reading).then(|| stack.iter().filter_map(classes::place).collect())
+}
+
 unsafe extern "system" fn available(raw: *mut JNIEnv, this: jobject) -> i32 {
     // SAFETY: the arguments are the JVM's, and the original has this function's type.
     unsafe {
         match descriptors::of_stream(raw, this, Direction::In) {
-            libc::STDIN_FILENO => input::available().try_into().unwrap_or(i32::MAX),
+            libc::STDIN_FILENO => input::available(|| with_env(raw, |env| Ok(polled_from(env))))
+                .try_into()
+                .unwrap_or(i32::MAX),
             _ => Native::Available.original().get::<unsafe extern "system" fn(_, _) -> i32>()(
                 raw, this,
             ),

@@ -49,6 +49,10 @@ const fn renaming_to(destination: Subject, effect: Effect) -> Effect {
 }
 
 impl Effect {
+    pub fn creates_folder(&self) -> bool {
+        self.words == CREATE_FOLDER
+    }
+
     /// Whether it changes a file's contents or name. None of these has more than four arguments.
     pub fn changes_contents(&self) -> bool {
         [WRITE, CREATE, CREATE_FOLDER, DELETE, RENAME].contains(&self.words)

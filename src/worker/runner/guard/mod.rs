@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jni::errors::Result;
-use jni::objects::{JByteArray, JClass, JObject};
+use jni::objects::{JByteArray, JClass, JObject, JThrowable};
 use jni::refs::Global;
 use jni::sys::{JNIEnv, jobject};
 use jni::{Env, jni_str};
@@ -155,6 +155,15 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
     }
     if effect.method == "open" && subject == "/dev/null" {
         return Ok(Some(index));
+    }
+    // Making sure that a folder exists changes nothing if it does, and fails as it would have.
+    if effect.creates_folder() && Path::new(&subject).exists() {
+        if class != "java.io.UnixFileSystem" {
+            let exists = env.create("sun/nio/fs/UnixException", "(I)V", &[libc::EEXIST.into()])?;
+            let exists = env.cast_local::<JThrowable>(exists)?;
+            env.throw(exists)?;
+        }
+        return Ok(None);
     }
     let stack = inspect::frames(env, &JObject::null());
     let mut jdk_part = stack.iter().take_while(|frame| classes::place(frame).is_none());

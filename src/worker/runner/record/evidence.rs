@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use jni::errors::Result;
 use jni::objects::JObject;
@@ -24,15 +24,16 @@ struct Captures {
     recent: VecDeque<(Global<JObject<'static>>, Vec<String>)>,
     /// Until then no more are made, so that a program that throws all the time stays quick.
     owed_until: Option<Instant>,
+    made: usize,
 }
 
 static CAPTURES: Mutex<Captures> =
-    Mutex::new(Captures { recent: VecDeque::new(), owed_until: None });
+    Mutex::new(Captures { recent: VecDeque::new(), owed_until: None, made: 0 });
 
 const RECENT: usize = 4;
-/// Capturing may take one part in this many of the time, after a head start.
+/// This many are always made. Later ones may take one part in `SHARE` of the time.
+const FREE: usize = 200;
 const SHARE: u32 = 20;
-const HEAD_START: Duration = Duration::from_millis(400);
 const VALUE_LENGTH: i32 = 60;
 
 thread_local! {
@@ -41,13 +42,13 @@ thread_local! {
 }
 
 pub fn forget() {
-    *CAPTURES.lock() = Captures { recent: VecDeque::new(), owed_until: None };
+    *CAPTURES.lock() = Captures { recent: VecDeque::new(), owed_until: None, made: 0 };
 }
 
 /// Notes the variables of the user's line that is making `exception`.
 pub fn thrown(env: &mut Env, exception: &JObject) {
     let started = Instant::now();
-    let in_debt = CAPTURES.lock().owed_until.is_some_and(|until| until > started + HEAD_START);
+    let in_debt = CAPTURES.lock().owed_until.is_some_and(|until| until > started);
     if in_debt || CAPTURING.replace(true) {
         return;
     }
@@ -79,10 +80,11 @@ pub fn thrown(env: &mut Env, exception: &JObject) {
     CAPTURING.set(false);
     let mut captures = CAPTURES.lock();
     captures.recent.truncate(RECENT);
-    captured.into_iter().flatten().for_each(|capture| captures.recent.push_front(capture));
-    captures.owed_until = Some(
-        captures.owed_until.map_or(started, |until| until.max(started)) + started.elapsed() * SHARE,
-    );
+    for capture in captured.into_iter().flatten() {
+        captures.recent.push_front(capture);
+        captures.made += 1;
+    }
+    captures.owed_until = (captures.made >= FREE).then(|| started + started.elapsed() * SHARE);
 }
 
 /// What is known of an exception, whose trace has these frames of the user's, innermost first.
