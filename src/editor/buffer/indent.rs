@@ -129,7 +129,8 @@ impl Buffer {
             }
             (_, Depth::Exactly(width)) => {
                 // A block that is indented in its own way stays so.
-                let follows = block.statement.is_none() && !block.in_case && !code.starts_with('}');
+                let is_own = !code.starts_with('}') && !starts_else(code);
+                let follows = block.statement.is_none() && !block.in_case && is_own;
                 let sibling = block.sibling.filter(|_| follows).map(|row| self.margin_width(row));
                 let outer = block.bracket.as_ref().map(|open| self.margin_width(open.anchor));
                 sibling.filter(|&own| outer.is_some_and(|outer| own > outer)).unwrap_or(width)
@@ -142,6 +143,9 @@ impl Buffer {
         let (block, first) = (&context.block, code.chars().next());
         if let Some(bracket) = first.and_then(|closer| context.closed_by(closer)) {
             return Depth::Exactly(self.margin_width(bracket.anchor));
+        }
+        if let Some(&row) = block.open_ifs.last().filter(|_| starts_else(code)) {
+            return Depth::Exactly(self.margin_width(row));
         }
         let inner = match &block.bracket {
             Some(bracket) if bracket.closer != '}' => return Depth::Continues(bracket.anchor),
@@ -187,4 +191,8 @@ impl Buffer {
             self.set_margin(row, &self.margin_text(width, style));
         }
     }
+}
+
+fn starts_else(code: &str) -> bool {
+    tokens(code).next().is_some_and(|token| token.text == "else")
 }

@@ -43,6 +43,8 @@ pub struct Block {
     pub statement: Option<Statement>,
     /// The last row that began with a statement.
     pub sibling: Option<usize>,
+    /// The rows of the `if`s that an `else` could still belong to, innermost last.
+    pub open_ifs: Vec<usize>,
     /// Whether a `case …:` has been passed.
     pub in_case: bool,
     /// Whether commas part its items, as in an array or an enum.
@@ -206,6 +208,14 @@ impl Context {
         let resumes = matches!(token.text, "else" | "catch" | "finally" | "{");
         if self.block.statement.is_none() && starts_row && !resumes {
             self.block.sibling = Some(at.row);
+        }
+        if self.block.statement.is_none() && !resumes {
+            self.block.open_ifs.clear();
+        }
+        match token.text {
+            "if" if self.block.open_ifs.len() < DEEPEST => self.block.open_ifs.push(at.row),
+            "else" => drop(self.block.open_ifs.pop()),
+            _ => {}
         }
         self.block.statement = self.statement_after(token, at.row);
         let symbol = token.text.chars().next().filter(|_| token.kind == Kind::Symbol);

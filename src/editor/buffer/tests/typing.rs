@@ -104,6 +104,11 @@ fn reindenting() {
     assert_eq!(&*buffer.text(), TIDY);
     check("|{\n/*\n* a\n*/\n \n\t\tb;\n}", "<reindent>", "|{\n\t/*\n\t * a\n\t */\n\n\tb;\n}");
     check("|{\ns = \"\"\"\n  a\n \"\"\";\n}", "<reindent>", "|{\n  s = \"\"\"\n  a\n \"\"\";\n}");
+    check(
+        "|{\n  if (a)\nif (b)\nx;\nelse\ny;\nelse\nz;\nw;\n}",
+        "<reindent>",
+        "|{\n  if (a)\n    if (b)\n      x;\n    else\n      y;\n  else\n    z;\n  w;\n}",
+    );
     check("|/****\n* a *\n****/", "<reindent>", "|/****\n* a *\n****/");
     check("|{\n  a;\nfoo(1,\n    2);\n}", "<reindent>", "|{\n  a;\n  foo(1,\n      2);\n}");
 }
