@@ -74,6 +74,15 @@ fn a_loop_is_a_table_and_an_edit_ends_stepping() {
 }
 
 #[test]
+fn the_timeline_is_dragged() {
+    let sandbox = sandbox();
+    let mut ide = step_through(&sandbox);
+    let (x, y) = ide.find("●┄").unwrap();
+    ide.drag((x, y), (109, y)).wait_for("the run ends here").expect_output("got 1\ngot 3\ngot 6");
+    ide.click("◂ Left").wait_for_no("the run ends here");
+}
+
+#[test]
 fn a_long_run_says_that_recording_stopped() {
     let sandbox = sandbox();
     let mut ide = open_program(&sandbox, "int n = 0;\nwhile (n < 200000) {\n    n++;\n}");

@@ -104,7 +104,7 @@ impl App {
             Stride::NextVisit | Stride::PreviousVisit => {
                 let forward = stride == Stride::NextVisit;
                 let Some(to) = trace.visit(at, &file.to_string_lossy(), line, forward) else {
-                    return self.say(Tone::Quiet, format!("No step is on line {line}"));
+                    return self.say(Tone::Quiet, format!("No recorded step is on line {line}"));
                 };
                 if (forward && to <= at) || (!forward && to >= at) {
                     let (again, end) =

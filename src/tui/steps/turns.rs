@@ -34,8 +34,16 @@ impl Turns {
         let heads = (start..end).filter(|i| *i == start || offsets[*i] == *code.start());
         let bounds: Vec<_> = heads.chain([end]).collect();
         let mut turns: Vec<_> = bounds.windows(2).map(|pair| pair[0]..pair[1]).collect();
-        // The test that ends the loop is no turn.
-        if end < frame.len() && turns.len() > 1 && turns[0].len() > 1 {
+        // The test that ends the loop is no turn. Where a turn is one step, it is the idle one.
+        let step = |place: usize| &trace.steps()[frame[place]];
+        let is_idle = |before: &Step, after: &Step| {
+            before.printed == after.printed
+                && after.variables.iter().all(|variable| before.variables.contains(variable))
+        };
+        if end < frame.len()
+            && turns.len() > 1
+            && (turns[0].len() > 1 || is_idle(step(end - 1), step(end)))
+        {
             turns.pop_if(|last| last.len() == 1);
         }
         let steps = frame[start..end].iter().map(|step| &trace.steps()[*step]);
@@ -154,6 +162,12 @@ mod tests {
         );
         assert_eq!(turns.printed(&trace, 1), 2..5);
         assert_eq!([0, 8].map(|at| Turns::nearest(&trace, at)), [Some(1), Some(7)]);
+    }
+
+    #[test]
+    fn a_loop_on_one_line_has_no_turn_for_its_last_test() {
+        let trace = trace("1 - 1 0 0 n=0\n1 - 1 0 0 n=1\n1 - 1 0 0 n=2\n1 - 2 9 0 n=2");
+        assert_eq!(table(&trace, 0, 0), "n|1|2");
     }
 
     #[test]
