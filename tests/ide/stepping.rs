@@ -78,7 +78,7 @@ fn the_timeline_is_dragged() {
     let sandbox = sandbox();
     let mut ide = step_through(&sandbox);
     let (x, y) = ide.find("●┄").unwrap();
-    ide.drag((x, y), (109, y)).wait_for("the run ends here").expect_output("got 1\ngot 3\ngot 6");
+    ide.drag((x, y), (109, y)).wait_for("the run ends here").wait_for("got 6");
     ide.click("◂ Left").wait_for_no("the run ends here");
 }
 

@@ -42,10 +42,13 @@ impl App {
             (Action::SelectAll, _) if !has_line => self.output.select_all(),
             (Action::Edit(Edit::Undo | Edit::Redo), _) if !has_line => return false,
             (ENTER, _) if !has_line && self.follow_link() => {}
-            (ENTER, _) if takes_input => self.send_line(),
             (ENTER, _) => {
-                let marked = self.output.selection().filter(|_| self.runs.full == Full::No);
-                marked.inspect(|marked| self.start_stepping(Some(marked.start.entry)));
+                let is_answer = has_line || self.runs.is_waiting() || self.runs.full != Full::No;
+                match self.output.selection().filter(|_| !is_answer) {
+                    Some(marked) => self.start_stepping(Some(marked.start.entry)),
+                    None if takes_input => self.send_line(),
+                    None => {}
+                }
             }
             _ if takes_input && self.output.input.perform(action) => self.output.follow_end(),
             _ => return false,
