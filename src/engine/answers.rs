@@ -43,7 +43,8 @@ pub struct Read {
     /// The user's frames.
     pub stack: Vec<Place>,
     /// The last line printed since the read before, which tells apart the questions of one loop.
-    pub prompt: String,
+    /// A full run's output comes another way than its reads, so its prompts are not known.
+    pub prompt: Option<String>,
 }
 
 /// A remembered line, or the end of input, and its index.
@@ -106,28 +107,30 @@ impl Script {
             }
             Question::Gone => false,
         });
-        let has_prompt = |entry: &Entry| entry.prompt() == Some(&read.prompt);
+        let has_prompt = |entry: &Entry| entry.prompt() == read.prompt.as_deref();
         let (index, _) = match own.next() {
             None => unused().find(|(_, entry)| entry.question == Question::Gone)?,
-            Some(next) => match next
-                .1
-                .prompt()
-                .filter(|prompt| *prompt != read.prompt)
-                .map(|prompt| self.is_in_source(prompt))
-            {
-                // Its question is still to come, and this one has never been asked.
-                Some(true) if !self.entries.iter().any(has_prompt) => return None,
-                // Its question was deleted if this one is a later answer's, and else reworded.
-                Some(false) if self.is_in_source(&read.prompt) => {
-                    own.find(|(_, entry)| has_prompt(entry)).unwrap_or(next)
+            Some(next) => {
+                match next.1.prompt().zip(read.prompt.as_deref()).filter(|(old, new)| old != new) {
+                    // Its question is still to come, and this one has never been asked.
+                    Some((old, _))
+                        if self.is_in_source(old) && !self.entries.iter().any(has_prompt) =>
+                    {
+                        return None;
+                    }
+                    // Its question was deleted if this one is a later answer's, and else reworded.
+                    Some((old, new)) if !self.is_in_source(old) && self.is_in_source(new) => {
+                        own.find(|(_, entry)| has_prompt(entry)).unwrap_or(next)
+                    }
+                    _ => next,
                 }
-                _ => next,
-            },
+            }
         };
         let entry = &mut self.entries[index];
         entry.used = true;
         if entry.question != Question::Any {
-            entry.question = Question::At(read.clone());
+            let prompt = read.prompt.as_deref().or(entry.prompt()).map(String::from);
+            entry.question = Question::At(Read { stack: read.stack.clone(), prompt });
         }
         Some(Replayed { index, line: entry.line.clone() })
     }
@@ -200,7 +203,7 @@ impl Script {
 
 impl Entry {
     fn prompt(&self) -> Option<&str> {
-        if let Question::At(read) = &self.question { Some(&read.prompt) } else { None }
+        if let Question::At(read) = &self.question { read.prompt.as_deref() } else { None }
     }
 }
 
@@ -233,7 +236,7 @@ mod tests {
     fn stack(lines: &[u32]) -> Read {
         Read {
             stack: lines.iter().map(|&line| Place { file: "/A.java".into(), line }).collect(),
-            prompt: String::new(),
+            prompt: None,
         }
     }
 

@@ -53,7 +53,12 @@ impl Feed {
     }
 
     /// The program reads, from `stack`. `None` means that it has to wait.
-    pub fn read(&mut self, script: &mut Script, stack: Vec<Place>) -> Option<Portion> {
+    pub fn read(
+        &mut self,
+        script: &mut Script,
+        stack: Vec<Place>,
+        is_live: bool,
+    ) -> Option<Portion> {
         self.waiting = None;
         let printed = std::mem::take(&mut self.printed);
         let prompt = String::from_utf8_lossy(&printed)
@@ -63,7 +68,7 @@ impl Feed {
             .unwrap_or_default()
             .trim()
             .to_owned();
-        let read = Read { stack, prompt };
+        let read = Read { stack, prompt: is_live.then_some(prompt) };
         if self.replays
             && let Some(replayed) = script.take(&read)
         {

@@ -5,6 +5,7 @@ pub mod family;
 pub mod files;
 pub mod folders;
 pub mod pty;
+pub mod scheduling;
 pub mod terminal;
 pub mod watching;
 pub mod worker;

@@ -66,9 +66,9 @@ pub fn inherited_socket(number: RawFd) -> io::Result<UnixStream> {
     Ok(unsafe { UnixStream::from_raw_fd(number) })
 }
 
-/// Leaves the user's terminal and whatever else the process inherited but `socket`, lowers the
-/// priority by `niceness` so that the keyboard comes first, and forbids core dumps.
-pub fn withdraw(socket: &UnixStream, niceness: i32) -> io::Result<()> {
+/// Leaves the user's terminal and whatever else the process inherited but `socket`, and forbids
+/// core dumps.
+pub fn withdraw(socket: &UnixStream) -> io::Result<()> {
     // Not a session of its own: Linux shares the processors fairly between sessions, whatever
     // their priorities.
     process::setpgid(None, None)?;
@@ -76,7 +76,6 @@ pub fn withdraw(socket: &UnixStream, niceness: i32) -> io::Result<()> {
         // SAFETY: this request takes no argument.
         unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
     }
-    process::nice(niceness)?;
     process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let open: Vec<RawFd> = open.filter_map(|fd| fd.file_name().to_str()?.parse().ok()).collect();

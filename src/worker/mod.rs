@@ -34,7 +34,8 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
         Role::Full { own_terminal: true, .. } => sys::worker::adopt_terminal()?,
         Role::Full { own_terminal: false, .. } => {}
         Role::Compiler { .. } | Role::Live => {
-            sys::worker::withdraw(&socket, if boot.role == Role::Live { 5 } else { 1 })?;
+            sys::worker::withdraw(&socket)?;
+            sys::scheduling::give_way(if boot.role == Role::Live { 5 } else { 1 });
             // Without the kernel's help the JVM's own layer stands alone, and the engine knows.
             let _ = sys::confine();
         }

@@ -192,9 +192,7 @@ impl Driver {
                 if let Some(last) = self.last_live.as_mut().filter(|last| !last.showed_lines) {
                     last.showed_lines = has_frame(&bytes);
                 }
-                if present.kind == RunKind::Live {
-                    present.feed.printed(&bytes);
-                }
+                present.feed.printed(&bytes);
                 let began = Instant::now();
                 self.outbox.send(Event::Output { run, stream, bytes });
                 if began.elapsed() > HELD_UP {
@@ -204,7 +202,7 @@ impl Driver {
             FromRunner::WantsInput(stack) => {
                 let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
                 let secret = present.feed.is_secret || self.full.hides_input();
-                match present.feed.read(script, stack) {
+                match present.feed.read(script, stack, present.kind == RunKind::Live) {
                     Some(portion) => self.serve(portion),
                     None => {
                         present.waiting_since = Some(Instant::now());
