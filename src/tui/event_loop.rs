@@ -40,7 +40,6 @@ pub enum Exit {
 
 impl EventLoop {
     pub fn run(&mut self) -> io::Result<Exit> {
-        crate::sys::scheduling::answer_quickly();
         self.app.fit(self.terminal.area());
         let (mut redraw, mut next_paced) = (Redraw::Now, Instant::now());
         loop {

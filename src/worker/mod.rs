@@ -10,6 +10,7 @@ mod runner;
 use std::os::fd::RawFd;
 use std::os::unix::net::UnixStream;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Context;
 
@@ -35,7 +36,9 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
         Role::Full { own_terminal: false, .. } => {}
         Role::Compiler { .. } | Role::Live => {
             sys::worker::withdraw(&socket)?;
-            sys::scheduling::give_way(if boot.role == Role::Live { 5 } else { 1 });
+            // The compiler comes before a program that is about to be superseded.
+            let (niceness, turn) = if boot.role == Role::Live { (5, 6) } else { (1, 4) };
+            sys::scheduling::give_way(niceness, Duration::from_millis(turn));
             // Without the kernel's help the JVM's own layer stands alone, and the engine knows.
             let _ = sys::confine();
         }

@@ -29,7 +29,6 @@ fn read_gestures(sender: &Sender<TerminalEvent>) {
     // Nobody listens any more once the program is on its way out.
     let send = |event| drop(sender.send(event));
     let take = |gesture, bytes: &[u8]| send(TerminalEvent::Gesture(gesture, bytes.to_vec()));
-    crate::sys::scheduling::answer_quickly();
     let mut decoder = Decoder::default();
     let mut bytes = [0; 1 << 14];
     loop {
