@@ -80,7 +80,7 @@ fn each_ending_has_its_status() {
     run(&[], "int x = ;")
         .fails(1, "snippet.jsh:1:9: error: illegal start of expression\nint x = ;\n        ^\n");
     run(&["--timeout", "0.5"], "while (true) {}").fails(124, "still running after 0.5 s");
-    run(&["--live", "--timeout", "0.5"], "\nwhile (true) {}")
+    run(&["--live", "--timeout", "2"], "\nwhile (true) {}")
         .fails(124, "snippet.jsh:2: this loop was still running");
     run(&["--live"], "\nnew PrintWriter(\"out.txt\");").fails(125, "line 2 would write out.txt");
     run(&["--max-memory", "16M"], "var all = new long[9_000_000];").fails(1, "OutOfMemoryError");

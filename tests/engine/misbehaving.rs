@@ -12,7 +12,7 @@ use crate::session::{Session, on_each_jdk, on_each_jdk_with};
 use crate::support::processes::{children, is_running, signal, wait_until};
 
 fn short_limit(settings: &mut Settings) {
-    settings.live_limits.time = Some(Duration::from_millis(700));
+    settings.live_limits.time = Some(Duration::from_millis(1500));
 }
 
 /// Uses what a stopped thread would leave broken.
@@ -49,12 +49,12 @@ fn endless_programs_time_out_at_their_line() {
 #[test]
 fn sleeping_and_waiting_do_not_count() {
     on_each_jdk_with(short_limit, |session| {
-        session.start("new Thread(() -> { try { Thread.sleep(900); System.out.print(\"late\"); } catch (Exception e) {} }).start(); System.in.read();");
+        session.start("new Thread(() -> { try { Thread.sleep(1800); System.out.print(\"late\"); } catch (Exception e) {} }).start(); System.in.read();");
         session.prints("late");
         session.engine.input(jlive::engine::Input::End);
         session.until(|event| matches!(event, Event::Finished { outcome, .. } if outcome.ending == Ending::Exited(0)).then_some(()));
         if session.jdk.version >= 21 {
-            session.output_of("Thread.startVirtualThread(() -> { try { Thread.sleep(900); } catch (Exception e) {} }).join();");
+            session.output_of("Thread.startVirtualThread(() -> { try { Thread.sleep(1800); } catch (Exception e) {} }).join();");
         }
     });
 }

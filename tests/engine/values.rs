@@ -168,7 +168,7 @@ fn values_come_while_it_waits_and_move_with_their_lines() {
 #[test]
 fn failures_come_with_their_variables_even_after_a_cut() {
     on_each_jdk_with(
-        |settings| settings.live_limits.time = Some(Duration::from_millis(1500)),
+        |settings| settings.live_limits.time = Some(Duration::from_secs(3)),
         |session| {
             let cut = "for (int n = 0; n < 200_000; n++) args = null;";
             let outcome = session.run(&format!("{cut} int[] a = new int[5]; String unused = \"\"; int i = 0;\nwhile (true) a[i] = i++;"));

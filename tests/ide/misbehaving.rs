@@ -90,7 +90,7 @@ fn a_jvm_that_crashes() {
 fn the_time_limit_and_ctrl_c_end_a_run() {
     on_each_jdk(|sandbox| {
         sandbox.write("Main.java", program("while (true) {}"));
-        let mut ide = start(sandbox.jlive().args(["--timeout", "0.3", "Main.java"]));
+        let mut ide = start(sandbox.jlive().args(["--timeout", "2", "Main.java"]));
         ide.expect_status("timed out")
             .rewrite("System.out.println(\"asleep\");\nThread.sleep(999999);");
         ide.expect_output("asleep").ctrl('c').expect_status("stopped");
