@@ -202,10 +202,9 @@ impl LiveLane {
             false => format!("still running after {limit} s, the limit of a live run"),
         };
         News::Ended(Outcome {
-            ending: Ending::Timeout,
             place,
-            message,
             evidence: condition.unwrap_or_default(),
+            ..Outcome::new(Ending::Timeout, message)
         })
     }
 

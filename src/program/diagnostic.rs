@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::Position;
+use crate::text::{Position, TextEdit};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
@@ -19,10 +19,25 @@ pub struct Diagnostic {
     pub code: String,
     /// javac's words. Further lines hold details.
     pub message: String,
-    /// jlive's words on the cause, where it has any.
+    /// One or two plain sentences, with the program's own names and types between backticks.
     pub explanation: Option<String>,
+    /// Where in `file` the slip itself is, if that is not on the line of `at`.
+    pub cause: Option<Position>,
+    /// The `at` of an earlier error in `file` that this one most likely only follows from.
+    pub follows: Option<Position>,
+    /// Likeliest first. A compile leaves this empty, as each fix costs a trial compile.
+    pub fixes: Vec<Fix>,
     /// The line that `at` is on, as it was compiled.
     pub source_line: String,
+}
+
+/// A change to a diagnostic's file that has been seen to remove it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Fix {
+    /// An order, such as "Import java.util.Scanner".
+    pub title: String,
+    /// In order, not overlapping, and all by places in the text as it was compiled.
+    pub edits: Vec<TextEdit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -44,6 +59,9 @@ impl Diagnostic {
             code: code.to_owned(),
             message: message.to_owned(),
             explanation: None,
+            cause: None,
+            follows: None,
+            fixes: Vec::new(),
             source_line: String::new(),
         }
     }

@@ -14,7 +14,7 @@ mod swap;
 mod values;
 
 pub use build::{Build, Class, MainMethod};
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use entry::Entry;
 pub use landmarks::Landmarks;
 pub use line_map::LineMap;

@@ -16,6 +16,8 @@ pub struct Outcome {
     /// What a live run with probes adds to a failure, each a short phrase: the variables that the
     /// line uses, as in `i = 5`, or the calls that repeat in a stack overflow.
     pub evidence: Vec<String>,
+    /// One or two plain sentences on a common exception, with names between backticks.
+    pub explanation: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +56,8 @@ pub enum Stream {
 
 impl Outcome {
     pub fn new(ending: Ending, message: impl Into<String>) -> Self {
-        Self { ending, place: None, message: message.into(), evidence: Vec::new() }
+        let message = message.into();
+        Self { ending, place: None, message, evidence: Vec::new(), explanation: None }
     }
 }
 

@@ -2,10 +2,12 @@
 
 pub mod cells;
 mod decode;
+mod edit;
 mod position;
 mod printable;
 pub mod tokens;
 
 pub use decode::{DecodeError, MAX_SOURCE_BYTES, decode, decode_source, read_source, unix_lines};
+pub use edit::TextEdit;
 pub use position::{LineIndex, Position};
 pub use printable::{printable, printable_lines};

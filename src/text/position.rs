@@ -46,6 +46,14 @@ impl<'a> LineIndex<'a> {
         Position { line: line as u32, column: before.count() as u32 + 1 }
     }
 
+    /// The byte offset of `position`, or of the end of its line or of the text if it lies beyond.
+    pub fn byte(&self, position: Position) -> usize {
+        let Some(line) = self.line(position.line) else { return self.text.len() };
+        let mut offsets = line.char_indices().map(|(offset, _)| offset);
+        let in_line = offsets.nth(position.column.saturating_sub(1) as usize);
+        self.starts[position.line as usize - 1].0 + in_line.unwrap_or(line.len())
+    }
+
     /// The text of a line, counted from 1, without its line end.
     pub fn line(&self, line: u32) -> Option<&'a str> {
         let (start, _) = self.starts.get((line as usize).checked_sub(1)?)?;

@@ -42,7 +42,7 @@ impl Report for Plain {
     }
 
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
-        let Outcome { ending, place, message, evidence } = outcome;
+        let Outcome { ending, place, message, evidence, .. } = outcome;
         let words = match (ending, place) {
             (Ending::Held, Some(place)) => {
                 format!("line {} {message}; without --live it runs for real", place.line)

@@ -201,7 +201,7 @@ impl Screen {
     }
 
     fn on_finished(&mut self, finish: Finish) {
-        let (verdict, Outcome { ending, place, message, evidence }) =
+        let (verdict, Outcome { ending, place, message, evidence, .. }) =
             (finish.verdict(), finish.outcome);
         let cause = match ending {
             Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => None,

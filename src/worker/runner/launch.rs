@@ -140,7 +140,7 @@ fn describe(env: &mut Env, thrown: &JObject, ending: Ending) -> Result<Outcome> 
     }
     let (place, evidence) =
         (frames.first().and_then(classes::place), record::of_exception(env, &origin, &frames));
-    Ok(Outcome { ending, place, message, evidence })
+    Ok(Outcome { ending, place, message, evidence, explanation: None })
 }
 
 fn user_frames(env: &mut Env, thrown: &JObject) -> Result<Vec<Frame>> {

@@ -170,12 +170,7 @@ unsafe extern "system" fn thread_started(
         };
         let message =
             format!("it started more than {THREAD_LIMIT} threads, the limit of a live run");
-        link::end_process(Outcome {
-            ending: Ending::OutOfMemory,
-            place,
-            message,
-            evidence: Vec::new(),
-        });
+        link::end_process(Outcome { place, ..Outcome::new(Ending::OutOfMemory, message) });
     }
 }
 

@@ -80,12 +80,7 @@ pub fn watch_for_windows(env: &mut Env) -> Result<()> {
 fn hold(env: &mut Env, would: &str) -> ! {
     record::report(env);
     let place = classes::user_stack(env).into_iter().next();
-    link::end_process(Outcome {
-        ending: Ending::Held,
-        place,
-        message: format!("would {would}"),
-        evidence: Vec::new(),
-    })
+    link::end_process(Outcome { place, ..Outcome::new(Ending::Held, format!("would {would}")) })
 }
 
 unsafe extern "system" fn fill_in_stack_trace(
