@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` names each part and the one direction in which imports point.
 
+pub mod assist;
 pub mod bytecode;
 pub mod cli;
 pub mod config;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::program::{
-    CompileOptions, Diagnostic, Entry, JvmOptions, Limits, LineMap, Outcome, Probes, Recording,
-    Snapshot, Stream, Swap, Values,
+    CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Outcome, Probes,
+    Recording, Snapshot, Stream, Swap, Values,
 };
 
 /// What stays fixed for the life of an engine.
@@ -129,6 +129,11 @@ pub enum Event {
     Failed(String),
     /// A request that was overwritten while it waited gets none.
     Compiled(Compiled),
+    /// The answer to [`super::Engine::ask`]. It has nothing to do with any run.
+    Helped {
+        id: u64,
+        help: Help,
+    },
     Started {
         run: RunId,
         revision: u64,

@@ -17,6 +17,8 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender};
 
+use crate::program::Question;
+
 pub use api::*;
 pub use support::cache_folder;
 
@@ -33,6 +35,7 @@ pub struct Engine {
 
 enum Command {
     Submit(Request),
+    Ask(u64, Question),
     Input(Input),
     SetAnswers(PathBuf, Answers),
     Resize { rows: u16, columns: u16 },
@@ -61,6 +64,12 @@ impl Engine {
 
     pub fn submit(&self, request: Request) {
         self.send(Command::Submit(request));
+    }
+
+    /// Asks for help, which comes as an [`Event::Helped`] with this `id`. A question that is still
+    /// waiting is overwritten by the next of its kind, and then gets no answer.
+    pub fn ask(&self, id: u64, question: Question) {
+        self.send(Command::Ask(id, question));
     }
 
     /// Gives input to the present run. Input that is early is queued for that run's next reads.

@@ -3,6 +3,8 @@
 mod build;
 mod diagnostic;
 mod entry;
+mod help;
+mod imports;
 mod landmarks;
 mod line_map;
 mod options;
@@ -16,6 +18,11 @@ mod values;
 pub use build::{Build, Class, MainMethod};
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use entry::Entry;
+pub use help::{
+    Ask, Completion, Completions, Definition, Description, FileEdits, Help, NameKind, Nearness,
+    Question, Rename, Signature, Signatures, Site,
+};
+pub use imports::import_edit;
 pub use landmarks::Landmarks;
 pub use line_map::LineMap;
 pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};

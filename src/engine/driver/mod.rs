@@ -177,6 +177,9 @@ impl Driver {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Submit(request) => self.submit(request),
+            Command::Ask(id, _question) => {
+                self.outbox.send(Event::Helped { id, help: crate::program::Help::Nothing });
+            }
             Command::Input(input) => self.input(input),
             Command::SetAnswers(program, answers) => {
                 self.scripts.entry(program).or_default().replace(answers);

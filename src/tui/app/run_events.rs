@@ -27,7 +27,7 @@ impl App {
                     *called = true;
                 }
             }
-            Event::Wrote { .. } => return Redraw::No,
+            Event::Wrote { .. } | Event::Helped { .. } => return Redraw::No,
             Event::Values { run, values } => return self.on_values(run, values),
             Event::Steps { run, more } => return self.on_steps(run, more),
             Event::Failed(why) => self.on_failure(why),

@@ -151,6 +151,7 @@ impl Reloader {
                 self.tell(News::Finished { outcome, elapsed, is_superseded });
             }
             Event::Ready { .. }
+            | Event::Helped { .. }
             | Event::Moved { .. }
             | Event::Answers { .. }
             | Event::Values { .. }

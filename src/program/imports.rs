@@ -1,0 +1,73 @@
+//! Where a new import goes.
+
+use crate::text::tokens::code_tokens;
+use crate::text::{LineIndex, TextEdit};
+
+/// Adds the import of `class` to `text`: in order among the others, or else below the package.
+pub fn import_edit(text: &str, class: &str) -> TextEdit {
+    let line = format!("import {class};");
+    let headers = headers(text);
+    let later = headers.iter().find(|header| header.is_import && *header.name > *class);
+    let (byte, addition) = match (later, headers.last()) {
+        (Some(later), _) => (later.start, format!("{line}\n")),
+        (None, Some(last)) if last.is_import => (last.end, format!("\n{line}")),
+        (None, Some(package)) => (package.end, format!("\n\n{line}")),
+        (None, None) if text.starts_with("#!") => (line_end(text, 0), format!("\n{line}")),
+        (None, None) => (0, format!("{line}\n\n")),
+    };
+    let at = LineIndex::new(text).position(byte);
+    TextEdit { start: at, end: at, text: addition }
+}
+
+/// A `package` or an `import`.
+struct Header {
+    is_import: bool,
+    name: String,
+    start: usize,
+    /// After it, and after any comment on the rest of its line.
+    end: usize,
+}
+
+/// Those at the top of `text`. One that lacks its semicolon ends with its line.
+fn headers(text: &str) -> Vec<Header> {
+    let code = if text.starts_with("#!") { line_end(text, 0) } else { 0 };
+    let (mut tokens, mut headers) = (code_tokens(&text[code..]).peekable(), Vec::new());
+    while let Some(first) = tokens.next_if(|token| matches!(token.text, "package" | "import")) {
+        let (start, mut name) = (code + first.start, String::new());
+        let mut last = first;
+        while let Some(token) = tokens.next_if(|token| {
+            last.text != ";" && code + token.start < line_end(text, code + last.start)
+        }) {
+            name.push_str(token.text.trim_end_matches(';'));
+            last = token;
+        }
+        let end = code + last.end();
+        let rest = text[end..line_end(text, end)].trim();
+        let end = if rest.is_empty() || rest.starts_with("//") { line_end(text, end) } else { end };
+        headers.push(Header { is_import: first.text == "import", name, start, end });
+    }
+    headers
+}
+
+fn line_end(text: &str, from: usize) -> usize {
+    text[from..].find('\n').map_or(text.len(), |length| from + length)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn imported(text: &str) -> String {
+        TextEdit::apply(text, &[import_edit(text, "b.B")])
+    }
+
+    #[test]
+    fn an_import_goes_in_order_or_below_the_package() {
+        assert_eq!(imported("class É {}"), "import b.B;\n\nclass É {}");
+        assert_eq!(imported("package p; // é\n"), "package p; // é\n\nimport b.B;\n");
+        assert_eq!(imported("import a.A\nint x;"), "import a.A\nimport b.B;\nint x;");
+        assert_eq!(imported("import a.A;\nimport c.C;"), "import a.A;\nimport b.B;\nimport c.C;");
+        assert_eq!(imported("import a.A; class C {}"), "import a.A;\nimport b.B; class C {}");
+        assert_eq!(imported("#!java\nclass C {}"), "#!java\nimport b.B;\nclass C {}");
+    }
+}
