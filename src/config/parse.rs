@@ -82,7 +82,10 @@ fn set(
         ("editor", "auto-close") => {
             config.indentation.auto_close = value.as_bool().ok_or("expected true or false")?;
         }
-        ("editor", _) => Err("[editor] takes indent, tab-width and auto-close")?,
+        ("editor", "auto-suggest") => {
+            config.helps_on_request = !value.as_bool().ok_or("expected true or false")?;
+        }
+        ("editor", _) => Err("[editor] takes indent, tab-width, auto-close and auto-suggest")?,
         ("live", "timeout") => {
             config.limits.time = Some(seconds(value).ok_or("expected seconds, more than 0")?);
         }
@@ -138,7 +141,7 @@ mod tests {
     fn every_setting_is_read() {
         let (config, mistakes) = parse(
             "theme = 'light'\njdk = '/opt/jdk'\n[editor]\nindent = 2\ntab-width = 8\n\
-             auto-close = false\n[live]\ntimeout = 0.5\nmax-memory = '1G'\n\
+             auto-close = false\nauto-suggest = false\n[live]\ntimeout = 0.5\nmax-memory = '1G'\n\
              [keys]\nsave = ['f2', 'ctrl+s']\nquit = 'f10'\n",
         );
         let binding = |action: &str, keys: &[&str], line| KeyBinding {
@@ -149,8 +152,9 @@ mod tests {
         let indent = Some(Indent::Spaces(2));
         let expected = Config {
             theme: Some("light".into()),
-            keys: vec![binding("save", &["f2", "ctrl+s"], 11), binding("quit", &["f10"], 12)],
+            keys: vec![binding("save", &["f2", "ctrl+s"], 12), binding("quit", &["f10"], 13)],
             indentation: Indentation { indent, tab_width: 8, auto_close: false },
+            helps_on_request: true,
             limits: Limits { time: Some(Duration::from_millis(500)), memory: Some(1 << 30) },
             jdk: Some("/opt/jdk".into()),
         };

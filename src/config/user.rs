@@ -18,6 +18,8 @@ pub struct Config {
     /// In the file's order. The actions and keys are not checked here.
     pub keys: Vec<KeyBinding>,
     pub indentation: Indentation,
+    /// Completions and parameter hints do not open by themselves.
+    pub helps_on_request: bool,
     /// For live runs.
     pub limits: Limits,
     pub jdk: Option<PathBuf>,

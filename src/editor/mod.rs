@@ -6,7 +6,7 @@ mod files;
 mod highlight;
 mod theme;
 
-pub use buffer::{Buffer, Edit, Find, Matches, Motion, Search};
+pub use buffer::{Buffer, Call, Edit, Find, Matches, Motion, Search, StepId, Word};
 pub use diff::diff;
 pub use files::{DiskFile, Draft, Drafts, FileError, scratch_path, starter};
 pub use highlight::{Highlighter, Span, Syntax};

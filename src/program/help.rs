@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
+use super::{Fix, Snapshot};
 use crate::text::{Position, TextEdit};
 
 /// A question about the place `at` in the focus of `snapshot`.
@@ -27,6 +27,8 @@ pub enum Ask {
     Definition,
     /// Give the name at the cursor this new spelling.
     Rename(String),
+    /// The fixes for the compile error that is at this place, or has its cause there.
+    Fixes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +38,8 @@ pub enum Help {
     Description(Description),
     Definition(Definition),
     Rename(Rename),
+    /// The likeliest first.
+    Fixes(Vec<Fix>),
     /// There is nothing to say at that place.
     Nothing,
     /// Why it cannot be done, in words for the user.
@@ -96,6 +100,8 @@ pub enum NameKind {
     Enum,
     Package,
     Keyword,
+    /// A short name for a whole statement or method. The IDE adds these itself.
+    Template,
 }
 
 /// How near to the cursor a name is declared, nearest first.

@@ -21,6 +21,7 @@ pub enum Action {
     GoToLine,
     Save,
     SaveAs,
+    SaveAll,
     Open,
     New,
     Close,
@@ -57,6 +58,19 @@ pub enum Action {
     Step,
     Stride(Stride),
     LoopTable,
+    Assist(Assistance),
+}
+
+/// Help with the Java at the cursor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assistance {
+    Complete,
+    Fix,
+    Hints,
+    Describe,
+    Definition,
+    GoBack,
+    Rename,
 }
 
 /// A move through the recorded run.
@@ -140,9 +154,19 @@ pub const GROUPS: &[(&str, &[Command])] = {
             row(A::Stride(Stride::PreviousVisit), "previous-visit", "Backspace", "Previous step on the cursor's line"),
             row(A::LoopTable, "loop-table", "Tab", "Loop as a table; the loop around it"),
         ]),
+        ("Java help", &[
+            row(A::Assist(Assistance::Complete), "complete", "Ctrl+Space Alt+/", "Complete the name"),
+            row(A::Assist(Assistance::Fix), "quick-fix", "Ctrl+K", "Quick fix for the error"),
+            row(A::Assist(Assistance::Describe), "explain", "Ctrl+E", "Explain: type, Javadoc, the line's errors"),
+            row(A::Assist(Assistance::Hints), "parameters", "Alt+P", "Show the call's parameters and overloads"),
+            row(A::Assist(Assistance::Definition), "definition", "F12 Alt+G", "Go to definition"),
+            row(A::Assist(Assistance::GoBack), "jump-back", "Shift+F12 Alt+J", "Jump back from the definition"),
+            row(A::Assist(Assistance::Rename), "rename", "Alt+N", "Rename in the whole program"),
+        ]),
         ("Files", &[
             row(A::Save, "save", "Ctrl+S", "Save"),
             row(A::SaveAs, "save-as", "Alt+S", "Save as"),
+            row(A::SaveAll, "save-all", "Alt+E", "Save every file"),
             row(A::Open, "open", "Ctrl+O", "Open a file"),
             row(A::New, "new", "Ctrl+N", "New file"),
             row(A::Close, "close", "Alt+W", "Close the file"),

@@ -5,6 +5,9 @@ use ratatui::layout::{Position, Rect, Size};
 /// From this width on, the output is beside the editor and not below it.
 const WIDE: u16 = 120;
 const STEP_PERCENT: i32 = 5;
+const PROBLEMS_PERCENT: i32 = 28;
+/// A title, a problem, and two rows of its explanation.
+const PROBLEMS_ROWS: u16 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -46,7 +49,12 @@ pub struct Areas {
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { is_zoomed: false, has_timeline: false, editor_percent: 55, problems_percent: 28 }
+        Self {
+            is_zoomed: false,
+            has_timeline: false,
+            editor_percent: 55,
+            problems_percent: PROBLEMS_PERCENT,
+        }
     }
 }
 
@@ -80,7 +88,9 @@ impl Layout {
             let rows = part(body.height, self.editor_percent).clamp(2, body.height - 4);
             (areas.editor, rest) = split_rows(body, rows);
         }
-        let rows = part(rest.height, self.problems_percent).clamp(2, rest.height - 2);
+        let is_shrunk = self.problems_percent < PROBLEMS_PERCENT;
+        let least = if is_shrunk { 0 } else { PROBLEMS_ROWS.min(rest.height / 5 * 2) };
+        let rows = part(rest.height, self.problems_percent).max(least).clamp(2, rest.height - 2);
         (areas.output, areas.problems) = split_rows(rest, rest.height - rows);
         areas
     }

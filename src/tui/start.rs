@@ -85,6 +85,7 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         theme,
         depth,
         indentation: config.indentation,
+        helps_on_request: config.helps_on_request,
         mistakes,
         start_folder,
     });

@@ -23,6 +23,9 @@ pub enum Target {
     Problem(usize),
     /// The find bar's query, or with `true` its replacement.
     FindField(bool),
+    /// The completions or fixes beside the cursor, and one of them.
+    Menu,
+    MenuRow(usize),
     Popup,
     PopupText,
     Choice(usize),

@@ -11,9 +11,15 @@ pub struct History {
     pending: Vec<Splice>,
     /// The run of keys that the last step can still take more of.
     run: Option<Run>,
+    steps_made: u64,
 }
 
+/// Tells one of a buffer's undo steps from all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StepId(u64);
+
 struct Step {
+    id: StepId,
     splices: Vec<Splice>,
     before: Selection,
     after: Selection,
@@ -55,7 +61,8 @@ impl History {
             }
             None if splices.is_empty() => return self.end_run(),
             None => {
-                self.done.push(Step { splices, before, after });
+                self.steps_made += 1;
+                self.done.push(Step { id: StepId(self.steps_made), splices, before, after });
                 self.undone.clear();
             }
         }
@@ -64,6 +71,12 @@ impl History {
 }
 
 impl Buffer {
+    /// The steps that undoing would take, or with `redo` redoing, the next one first.
+    pub fn steps(&self, redo: bool) -> impl Iterator<Item = StepId> {
+        let steps = if redo { &self.history.undone } else { &self.history.done };
+        steps.iter().rev().map(|step| step.id)
+    }
+
     pub(super) fn undo(&mut self) {
         let Some(step) = self.history.done.pop() else { return };
         for Splice { start, removed, inserted } in step.splices.iter().rev() {

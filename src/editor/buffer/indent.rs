@@ -85,7 +85,7 @@ impl Buffer {
         cells::width(margin(self.lines.get(row)), self.tab_width())
     }
 
-    fn margin_text(&self, width: usize, style: Indent) -> String {
+    pub(super) fn margin_text(&self, width: usize, style: Indent) -> String {
         let tabs = if style == Indent::Tabs { width / self.tab_width() } else { 0 };
         "\t".repeat(tabs) + &" ".repeat(width - tabs * self.tab_width())
     }

@@ -3,12 +3,14 @@
 mod edit;
 mod history;
 mod indent;
+mod insertion;
 mod lines;
 mod motion;
 mod reload;
 mod search;
 mod spot;
 mod structure;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod typing;
@@ -18,8 +20,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use edit::Edit;
+pub use history::StepId;
 pub use motion::Motion;
 pub use search::{Find, Matches, Search};
+pub use surroundings::{Call, Word};
 
 use crate::config::Indentation;
 use crate::text::{Position, unix_lines};

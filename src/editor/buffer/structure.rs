@@ -48,7 +48,7 @@ pub struct Block {
     /// Whether a `case …:` has been passed.
     pub in_case: bool,
     /// Whether commas part its items, as in an array or an enum.
-    is_list: bool,
+    pub is_list: bool,
 }
 
 pub struct Bracket {
@@ -56,7 +56,7 @@ pub struct Bracket {
     pub closer: char,
     /// The row that its contents are indented from.
     pub anchor: usize,
-    holds_condition: bool,
+    pub holds_condition: bool,
     depth: usize,
     outer: Block,
 }
@@ -136,7 +136,19 @@ impl Structure {
     }
 }
 
+impl Bracket {
+    /// The row on which the statement that opens it starts.
+    pub fn header_row(&self) -> usize {
+        self.outer.statement.map_or(self.at.row, |statement| statement.row)
+    }
+}
+
 impl Context {
+    /// The brackets that are open, innermost first.
+    pub fn brackets(&self) -> impl Iterator<Item = &Bracket> {
+        std::iter::successors(self.block.bracket.as_deref(), |b| b.outer.bracket.as_deref())
+    }
+
     /// The row that a `{` here would hang from, if it is on `row` after other code.
     pub fn brace_anchor(&self, row: usize) -> usize {
         match (self.last, self.block.statement) {
@@ -147,9 +159,8 @@ impl Context {
     }
 
     /// The open bracket that `closer` would close. A `}` gives up on any `(` or `[` in its way.
-    pub fn closed_by(&self, closer: char) -> Option<&Arc<Bracket>> {
-        let open = std::iter::successors(self.block.bracket.as_ref(), |b| b.outer.bracket.as_ref());
-        let mut within_reach = open.take(if closer == '}' { DEEPEST } else { 1 });
+    pub fn closed_by(&self, closer: char) -> Option<&Bracket> {
+        let mut within_reach = self.brackets().take(if closer == '}' { DEEPEST } else { 1 });
         within_reach.find(|bracket| bracket.closer == closer)
     }
 
@@ -191,17 +202,17 @@ impl Context {
     }
 
     fn close(&mut self, closer: char) -> Option<Spot> {
-        let bracket = self.closed_by(closer)?.clone();
-        self.block = bracket.outer.clone();
+        let &Bracket { at, holds_condition, ref outer, .. } = self.closed_by(closer)?;
+        self.block = outer.clone();
         self.last = match closer {
-            ')' if bracket.holds_condition => Last::NeedsBody(bracket.at.row),
-            ')' => Last::Parentheses(bracket.at.row),
+            ')' if holds_condition => Last::NeedsBody(at.row),
+            ')' => Last::Parentheses(at.row),
             _ => Last::Symbol(closer),
         };
         if closer == '}' {
             self.block.statement = None;
         }
-        Some(bracket.at)
+        Some(at)
     }
 
     fn advance(&mut self, token: Token, at: Spot, starts_row: bool) {

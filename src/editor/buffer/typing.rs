@@ -135,6 +135,19 @@ impl Buffer {
         self.typing.margin = Margin::Offered;
     }
 
+    /// Lets the user type over a `)` or `);` at the cursor, in text that was written from `start` on.
+    pub(super) fn offer_closers(&mut self, start: Spot) {
+        let at = self.selection.cursor;
+        let (after, context) = (self.lines.around(at).1, self.context());
+        if let Some(bracket) = context.closed_by(')').filter(|_| after.starts_with(')')) {
+            let end =
+                after.starts_with(");").then(|| Twin { opener: start, closer: at.after(")") });
+            self.typing
+                .twins
+                .extend(end.into_iter().chain([Twin { opener: bracket.at, closer: at }]));
+        }
+    }
+
     fn replace_offer(&mut self) {
         if self.typing.is_offering() {
             let row = self.selection.cursor.row;
@@ -176,6 +189,9 @@ impl Buffer {
             Inside::Quotes(quote) if quote == c && after.starts_with(c) => {
                 let backslashes = before.len() - before.trim_end_matches('\\').len();
                 (backslashes % 2 == 0 && self.typing.is_twin(at)).then_some(at)
+            }
+            Inside::Code if c == ';' => {
+                (after.starts_with(c) && self.typing.is_twin(at)).then_some(at)
             }
             Inside::Code => {
                 let twin = self.typing.twin_of(context.closed_by(c)?.at)?;

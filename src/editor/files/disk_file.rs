@@ -127,6 +127,26 @@ impl DiskFile {
         Self { path, stored, ..self.clone() }.save(text)
     }
 
+    /// A file that is yet to be written, at `path` and in this one's format.
+    pub fn unwritten_at(&self, path: &Path) -> Result<Self, FileError> {
+        let cause = io::Error::new(io::ErrorKind::AlreadyExists, "there is such a file already");
+        match path.symlink_metadata() {
+            Ok(_) => Err(FileError::Write { path: path.into(), cause }),
+            Err(_) => Ok(Self { path: path.into(), stored: None, ..self.clone() }),
+        }
+    }
+
+    /// Gives the file on the disk a name that no other has. One that is gone just takes the name.
+    pub fn move_to(&self, path: &Path) -> Result<Self, FileError> {
+        let _turn = files::take_turn(path);
+        let unwritten = self.unwritten_at(path)?;
+        match fs::rename(&self.path, path) {
+            Ok(()) => Ok(Self { stored: self.stored.clone(), ..unwritten }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(unwritten),
+            Err(cause) => Err(FileError::Write { path: path.into(), cause }),
+        }
+    }
+
     fn write(&self, text: &str) -> Result<Self, FileError> {
         let (path, encoding) = (self.path.clone(), self.format.encoding());
         let bytes: Arc<[u8]> = match &self.stored {

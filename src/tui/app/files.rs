@@ -18,12 +18,14 @@ impl App {
             event,
             Opened(..) | AlreadyOpen(..) | Failed(_) | Folder(_) | Files(..) | Themes(_)
         );
+        let has_opened = matches!(event, Opened(..) | AlreadyOpen(..) | Failed(_));
         match event {
             DiskEvent::Opened(opened, at) => self.add_document(*opened, at),
             DiskEvent::AlreadyOpen(id, at) => {
                 self.index_of(id).inspect(|index| self.show(*index, at));
             }
             DiskEvent::Saved(id, text, result) => self.on_saved(id, text, result),
+            DiskEvent::Moved(id, file) => self.adopt_file(id, file),
             DiskEvent::Changed(id, theirs) => self.on_changed(id, theirs),
             DiskEvent::SourceChanged => self.source_changed(now),
             DiskEvent::Files(folder, files) => self.list_files(&folder, &files),
@@ -40,7 +42,8 @@ impl App {
             DiskEvent::Warning(text) => self.say(Tone::Warning, text),
         }
         self.notice_edits(false, now);
-        if was_awaited {
+        let is_renaming = has_opened && self.go_on_renaming();
+        if was_awaited && !is_renaming {
             self.release_typeahead(now);
         }
     }
@@ -69,6 +72,7 @@ impl App {
     /// Hands the engine and the disk thread what the last events have left for them.
     pub fn flush(&mut self) {
         self.submit_if_wanted();
+        self.ask_if_wanted();
         for document in &mut self.documents {
             if std::mem::take(&mut document.needs_draft) {
                 let unsaved = document.is_modified().then(|| document.text.buffer.text());

@@ -19,6 +19,7 @@ impl App {
             return;
         }
         self.last_gesture = now;
+        self.drop_stale_help();
         let place =
             |app: &Self| (app.document().id, app.document().text.buffer.cursor().line, app.focus);
         let before = place(self);
@@ -36,6 +37,7 @@ impl App {
             Gesture::Unknown => {}
         }
         self.follow_query();
+        self.follow_gesture(action);
 
         let edited = self.notice_edits(true, now);
         let is_typing = matches!(
@@ -66,7 +68,7 @@ impl App {
         let taken = match self.focus {
             _ if is_clipboard => false,
             _ if self.find.is_open => self.find_action(action),
-            Pane::Editor => self.document_mut().text.perform(action),
+            Pane::Editor => self.assist_action(action) || self.document_mut().text.perform(action),
             Pane::Output => self.output_action(action),
             Pane::Problems if self.stepper.is_some() => self.steps_action(action),
             Pane::Problems => self.problems_action(action),
@@ -81,7 +83,7 @@ impl App {
             Action::Edit(Edit::Type(_)) => self.refuse_typing(),
             Action::Edit(Edit::Undo | Edit::Redo) => {
                 self.focus_on(Pane::Editor);
-                self.document_mut().text.perform(action);
+                self.dispatch(action);
             }
             Action::Move(_) | Action::Select(_) | Action::Edit(_) | Action::SelectAll => {}
             Action::CopyOrStop => self.copy_or_stop(),
@@ -94,6 +96,7 @@ impl App {
             Action::GoToLine => self.popups.push(Popup::prompt(Purpose::Line, "")),
             Action::Save => self.save_active(),
             Action::SaveAs => self.ask_for_new_name(),
+            Action::SaveAll => self.save_all(),
             Action::Open => self.pick_file(self.listed_folder.clone()),
             Action::New => self.popups.push(Popup::prompt(Purpose::NewFile, "")),
             Action::Close => self.leave(Leave::Close(self.document().id)),
@@ -147,6 +150,7 @@ impl App {
                 );
                 self.go_to_problem();
             }
+            Action::Assist(what) => self.assist(what),
             Action::Zoom => self.layout.is_zoomed = !self.layout.is_zoomed,
             Action::Grow => self.layout.grow(self.focus, 1),
             Action::Shrink => self.layout.grow(self.focus, -1),
@@ -196,7 +200,7 @@ impl App {
         }
     }
 
-    fn pane_has_keyboard(&self, pane: Pane) -> bool {
+    pub(super) fn pane_has_keyboard(&self, pane: Pane) -> bool {
         self.focus == pane && self.popups.is_empty() && !self.find.is_open
     }
 

@@ -1,6 +1,7 @@
 //! The IDE's state. Each of the other files here updates it for one kind of event.
 
 mod answers;
+mod assist;
 mod files;
 mod find;
 mod gestures;
@@ -24,6 +25,7 @@ use std::time::Instant;
 
 use ratatui::layout::{Rect, Size};
 
+pub use assist::{Hint, Offer};
 pub use find::FindBar;
 pub use outcome::Finish;
 pub use programs::Overrides;
@@ -71,6 +73,7 @@ pub struct App {
     pub effects: Vec<Effect>,
     /// The panes are put away until the next key.
     pub shows_plain_text: bool,
+    assist: assist::Assist,
     programs: BTreeMap<PathBuf, Program>,
     disk: Disk,
     indentation: Indentation,
@@ -116,6 +119,7 @@ pub struct Parts {
     pub theme: Theme,
     pub depth: ColorDepth,
     pub indentation: Indentation,
+    pub helps_on_request: bool,
     pub mistakes: Vec<String>,
     pub start_folder: PathBuf,
 }
@@ -123,12 +127,7 @@ pub struct Parts {
 impl App {
     /// It is ready for events once it has been told of an opened file.
     pub fn new(parts: Parts) -> Self {
-        let mistake = |headline| Problem {
-            tone: Tone::Warning,
-            site: None,
-            headline,
-            details: String::new(),
-        };
+        let mistake = |headline| Problem::new(Tone::Warning, None, headline);
         let mut problems = Problems::default();
         problems.standing = parts.mistakes.into_iter().map(mistake).collect();
         Self {
@@ -151,6 +150,7 @@ impl App {
             targets: Targets::default(),
             effects: Vec::new(),
             shows_plain_text: false,
+            assist: assist::Assist::new(parts.helps_on_request),
             programs: BTreeMap::new(),
             disk: parts.disk,
             indentation: parts.indentation,
@@ -222,6 +222,11 @@ impl App {
         self.wind_output();
         self.fit_find_bar();
         self.fit_popup();
+        self.drop_stale_help();
+        if self.focus == Pane::Editor {
+            let document = &self.documents[self.active];
+            self.problems.follow_cursor(document.path(), document.text.buffer.cursor().line);
+        }
 
         let (_, body) = split_title(self.areas.editor);
         let document = self.document_mut();

@@ -53,7 +53,8 @@ impl App {
         match target {
             Target::Action(action) => self.dispatch(action),
             Target::Choice(index) => self.choose(index),
-            Target::Popup => {}
+            Target::MenuRow(index) => self.choose_from_menu(index),
+            Target::Popup | Target::Menu => {}
             Target::PopupText => self.point_in_text(target, at, shift, clicks),
             _ if !self.popups.is_empty() => {
                 self.pointer.held = None;
@@ -142,6 +143,8 @@ impl App {
     fn turn_wheel(&mut self, at: Cell, rows: isize) {
         if let Some(popup) = self.popups.last_mut() {
             popup.scroll(rows);
+        } else if let Some(Target::Menu | Target::MenuRow(_)) = self.targets.at(at) {
+            self.turn_menu(rows);
         } else if self.areas.output.contains(at) {
             self.output.scroll(rows);
         } else if self.areas.timeline.contains(at) {

@@ -77,7 +77,7 @@ impl App {
                 );
             }
             notes.extend(finish.failed_on().map(|index| self.replay_advice(index)));
-            problem = cause.map(|cause| self.run_problem(cause, place, &finish.outcome.evidence));
+            problem = cause.map(|cause| self.run_problem(cause, place, &finish.outcome));
         }
         self.output.set_notes(&notes);
         (self.runs.verdict, self.problems.of_run) = (verdict, problem);
@@ -109,7 +109,7 @@ impl App {
         ))
     }
 
-    fn run_problem(&self, cause: Note, place: Option<Place>, evidence: &[String]) -> Problem {
+    fn run_problem(&self, cause: Note, place: Option<Place>, outcome: &Outcome) -> Problem {
         let site = place.map(|Place { file, line }| {
             // The line's first character, so that a new line typed above takes the mark down.
             let text =
@@ -123,7 +123,8 @@ impl App {
         let class_end = headline.find([':', ' ']).unwrap_or(headline.len());
         let package_end = headline[..class_end].rfind('.').map_or(0, |dot| dot + 1);
         let headline = headline[package_end..].chars().take(MAX_HEADLINE).collect();
-        Problem { tone: cause.tone, site, headline, details: evidence.join(", ") }
+        let (details, explanation) = (outcome.evidence.join(", "), outcome.explanation.clone());
+        Problem { details, explanation, ..Problem::new(cause.tone, site, headline) }
     }
 }
 

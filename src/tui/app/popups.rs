@@ -85,7 +85,7 @@ impl App {
         let path = typed_path(&self.start_folder, text.trim());
         let is_blank = text.trim().is_empty();
         match purpose {
-            Purpose::Line | Purpose::NewFile | Purpose::SaveAs if is_blank => {}
+            Purpose::Line | Purpose::NewFile | Purpose::SaveAs | Purpose::Rename if is_blank => {}
             Purpose::Line => match place::position(text) {
                 Some(at) => self.go_to(self.document().path().to_owned(), at),
                 None => self.refuse(purpose, text, "That is not a line number"),
@@ -113,6 +113,7 @@ impl App {
                     settings.working_folder = (!is_blank).then_some(path)
                 });
             }
+            Purpose::Rename => self.rename_to(text.trim()),
             Purpose::Answers => self.rewrite_answers(text),
         }
     }

@@ -183,20 +183,23 @@ impl App {
     fn submit(&mut self, then: Then) {
         self.runs.is_wanted = false;
         let Some(subject) = self.subject() else { return };
-
-        let source =
-            |d: &Document| Source { path: d.path().to_owned(), text: d.text.buffer.text() };
-        let snapshot = Snapshot {
-            focus: subject.path().to_owned(),
-            buffers: self.sources().map(source).collect(),
-            main: self.program().and_then(|program| program.settings.main.clone()),
-            find_user: true,
-        };
+        let snapshot = self.snapshot(subject);
         if matches!(then, Then::Full(_)) {
             self.runs.in_full = Some(snapshot.clone());
         }
         let aim = if matches!(then, Then::Nothing) { Aim::Compile } else { Aim::Run };
         self.send(snapshot, then, aim);
+    }
+
+    pub(super) fn snapshot(&self, focus: &Document) -> Snapshot {
+        let source =
+            |d: &Document| Source { path: d.path().to_owned(), text: d.text.buffer.text() };
+        Snapshot {
+            focus: focus.path().to_owned(),
+            buffers: self.sources().map(source).collect(),
+            main: self.program().and_then(|program| program.settings.main.clone()),
+            find_user: true,
+        }
     }
 
     fn sources(&self) -> impl Iterator<Item = &Document> {

@@ -27,11 +27,14 @@ impl App {
                     *called = true;
                 }
             }
-            Event::Wrote { .. } | Event::Helped { .. } => return Redraw::No,
+            Event::Wrote { .. } => return Redraw::No,
+            Event::Helped { id, help } => return self.on_helped(id, help, now),
             Event::Values { run, values } => return self.on_values(run, values),
             Event::Steps { run, more } => return self.on_steps(run, more),
             Event::Failed(why) => self.on_failure(why),
-            Event::Compiled(compiled) => return self.on_compiled(compiled),
+            Event::Compiled(compiled) => {
+                return self.on_compiled(compiled).max(self.ask_for_fixes(now));
+            }
             Event::Started { run, revision, kind } => {
                 return self.on_started(run, revision, kind, now);
             }
@@ -106,7 +109,7 @@ impl App {
             problem.relocate(&file, |at| self.place_now(&file, at, request.as_ref()));
             problem
         };
-        let problems = diagnostics.into_iter().map(follow).collect();
+        let problems = Problem::folding(diagnostics, follow);
         let is_changed = self.problems.compiled(problems, revision >= self.runs.current_from);
 
         // A source with errors may not get as far as naming all that it uses.

@@ -20,6 +20,12 @@ impl App {
         self.save(self.document().id, Destination::Same);
     }
 
+    pub(super) fn save_all(&mut self) {
+        self.problems.reveal();
+        self.say(Tone::Quiet, "Every file is saved");
+        self.save_unsaved(Leave::Quit);
+    }
+
     pub(super) fn save(&mut self, id: DocumentId, destination: Destination) {
         if let Some(index) = self.index_of(id) {
             self.saves_under_way += 1;
@@ -48,15 +54,8 @@ impl App {
         (document.save_failed, document.conflict) = (result.is_err(), None);
         match result {
             Ok(file) => {
-                let old = std::mem::replace(&mut document.file, file);
                 document.text.buffer.mark_saved(text.clone());
-                // The save took the draft away, but typing may have gone on.
-                document.needs_draft = true;
-                if old.path() != document.path() {
-                    document.rename();
-                    let new = document.program.clone();
-                    self.move_settings(old.path(), new);
-                }
+                self.adopt_file(id, file);
                 if self.documents[index].is_source {
                     self.swap_in(id, &text);
                 } else {
@@ -80,6 +79,20 @@ impl App {
             }
         }
         self.leaving = None;
+    }
+
+    /// The document has been saved to `file`, or is to be. That may be a new name for it.
+    pub(super) fn adopt_file(&mut self, id: DocumentId, file: DiskFile) {
+        let Some(index) = self.index_of(id) else { return };
+        let document = &mut self.documents[index];
+        let old = std::mem::replace(&mut document.file, file);
+        // The draft has been taken away, but typing may have gone on.
+        document.needs_draft = true;
+        if old.path() != document.path() {
+            document.rename();
+            let new = document.program.clone();
+            self.move_settings(old.path(), new);
+        }
     }
 
     fn ask_to_overwrite(&mut self, index: usize, theirs: DiskFile) {
@@ -196,10 +209,15 @@ impl App {
     }
 
     pub(super) fn save_and(&mut self, leave: Leave) {
+        self.save_unsaved(leave);
+        self.leave(leave);
+    }
+
+    /// Saves what `leave` would lose.
+    fn save_unsaved(&mut self, leave: Leave) {
         for id in self.unsaved(leave).map(|document| document.id).collect::<Vec<_>>() {
             self.save(id, Destination::Same);
         }
-        self.leave(leave);
     }
 
     pub(super) fn discard_and(&mut self, leave: Leave) {

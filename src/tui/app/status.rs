@@ -4,7 +4,7 @@ use super::App;
 use super::runs::Full;
 use crate::editor::Motion;
 use crate::program::Entry;
-use crate::tui::action::{Action, ENTER, Stride, TAB};
+use crate::tui::action::{Action, Assistance, ENTER, Stride, TAB};
 use crate::tui::layout::Pane;
 use crate::tui::popup::Popup;
 use crate::tui::tone::{Note, Tone, count};
@@ -87,6 +87,7 @@ impl App {
             self.runs.is_waiting() || self.output.is_slow() || self.runs.full == Full::Running;
         let has_answers = self.answers().is_some() && self.runs.full == Full::No;
         let has_site = self.problems.list().any(|problem| problem.site.is_some());
+        let (has_errors, fix) = (self.problems.errors() > 0, Action::Assist(Assistance::Fix));
         let in_source = self.focus == Pane::Editor;
         let has_table = self.stepper.as_ref().is_some_and(|stepper| stepper.table.is_some());
         let down = Action::Move(Motion::Down);
@@ -137,11 +138,13 @@ impl App {
                 (!has_table, Action::Move(Motion::PageDown(0)), "more"),
             ],
             (None, Pane::Editor) => &[
+                (self.has_next_field(), TAB, "next field"),
                 (self.runs.is_waiting(), Action::NextPane, "answer"),
                 (self.runs.failed_on().is_some(), Action::AnswerAgain, "answer again"),
                 (has_answers, Action::StartOver, "start over"),
                 (is_running && !self.runs.is_waiting(), Action::CopyOrStop, "stop"),
                 (has_site && !has_answers, Action::NextProblem, "problem"),
+                (has_errors, fix, "fix"),
                 (self.layout.is_zoomed, Action::Zoom, "all panes"),
                 (true, Action::Run, "run"),
                 (true, Action::Save, "save"),
@@ -150,6 +153,7 @@ impl App {
                 (true, Action::Step, "step"),
                 (true, Action::Find, "find"),
                 (true, Action::Open, "open"),
+                (true, Action::Assist(Assistance::Complete), "complete"),
                 (!self.runs.is_waiting(), Action::NextPane, "next pane"),
                 (!self.values.is_hidden, Action::OpenValues, "line's values"),
                 (
@@ -171,6 +175,8 @@ impl App {
             ],
             (None, Pane::Problems) => &[
                 (has_site, ENTER, "go to it"),
+                (has_errors, fix, "fix"),
+                (has_site, Action::Assist(Assistance::Describe), "in full"),
                 (true, Action::Back, "editor"),
                 (true, Action::Zoom, "zoom"),
                 (true, Action::NextPane, "next pane"),

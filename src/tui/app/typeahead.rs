@@ -1,4 +1,4 @@
-//! Keeps keys for the file or list that is being read, so that they do not go into the last one.
+//! Keeps keys for the file or list that is on its way, so that they do not go into the last one.
 
 use std::time::{Duration, Instant};
 
@@ -8,17 +8,19 @@ use crate::tui::disk::Job;
 use crate::tui::popup::Popup;
 use crate::tui::terminal::Gesture;
 
-/// A disk that takes longer than this does not get to hold up the keyboard.
+/// A disk or a compiler that takes longer than this does not get to hold up the keyboard.
 const PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Typeahead {
     pub until: Instant,
     gestures: Vec<Gesture>,
+    /// It waits for the engine, and not for the disk.
+    is_for_help: bool,
 }
 
 impl Typeahead {
     fn new(now: Instant) -> Self {
-        Self { until: now + PATIENCE, gestures: Vec::new() }
+        Self { until: now + PATIENCE, gestures: Vec::new(), is_for_help: false }
     }
 }
 
@@ -26,10 +28,12 @@ impl App {
     pub fn on_gesture(&mut self, gesture: Gesture, now: Instant) {
         let is_loading =
             matches!(self.popups.last(), Some(Popup::Picker(picker)) if picker.is_loading());
-        if is_loading
-            && matches!(gesture, Gesture::Key(key) if self.keymap.action(key, false) == Some(ENTER))
-        {
+        let action =
+            if let Gesture::Key(key) = gesture { self.keymap.action(key, false) } else { None };
+        if is_loading && action == Some(ENTER) {
             self.typeahead.get_or_insert_with(|| Typeahead::new(now));
+        } else if action.is_some_and(|action| self.is_early_choice(action)) {
+            self.hold_keys_for_help();
         }
         match &mut self.typeahead {
             Some(typeahead) => typeahead.gestures.push(gesture),
@@ -40,12 +44,24 @@ impl App {
     /// Sends a job whose result will take the keyboard.
     pub(super) fn await_disk(&mut self, job: Job) {
         self.disk.send(job);
-        self.typeahead.get_or_insert_with(|| Typeahead::new(Instant::now()));
+        self.typeahead.get_or_insert_with(|| Typeahead::new(Instant::now())).is_for_help = false;
+    }
+
+    /// The user has asked the engine for something that will take the keyboard.
+    pub(super) fn hold_keys_for_help(&mut self) {
+        let held = || Typeahead { is_for_help: true, ..Typeahead::new(Instant::now()) };
+        self.typeahead.get_or_insert_with(held);
+    }
+
+    pub(super) fn release_keys_held_for_help(&mut self, now: Instant) {
+        if self.typeahead.as_ref().is_some_and(|typeahead| typeahead.is_for_help) {
+            self.release_typeahead(now);
+        }
     }
 
     /// The result has come, or has taken too long.
     pub(super) fn release_typeahead(&mut self, now: Instant) {
-        let Some(Typeahead { gestures, until }) = self.typeahead.take() else { return };
+        let Some(Typeahead { gestures, until, .. }) = self.typeahead.take() else { return };
         for gesture in gestures {
             match until <= now && self.typeahead.is_none() {
                 true => self.take_gesture(gesture, now),

@@ -69,7 +69,7 @@ impl App {
         let warn = |Warning { place, message, .. }| {
             let at = locate(&place).map_or(Position { line: place.line, column: 1 }, |(at, _)| at);
             let site = Some(Site { file: place.file, at, span: None });
-            Problem { tone: Tone::Warning, site, headline: message, details: String::new() }
+            Problem::new(Tone::Warning, site, message)
         };
         let lines = values.lines.into_iter().filter_map(annotate).collect();
         self.problems.run_warnings = values.warnings.into_iter().map(warn).collect();

@@ -29,6 +29,8 @@ pub enum Job {
     Open(PathBuf, Option<Position>),
     OpenScratch,
     Save(DocumentId, Arc<str>, Destination),
+    /// Give the document another name. Its file follows when it is next saved.
+    Move(DocumentId, PathBuf),
     /// The document's unsaved text, or `None` now that it has none.
     Draft(DocumentId, Option<Arc<str>>),
     /// The user has seen this state of the file, so a save may replace it.
@@ -62,6 +64,7 @@ pub enum DiskEvent {
     /// The path names a folder.
     Folder(PathBuf),
     Saved(DocumentId, Arc<str>, Result<DiskFile, FileError>),
+    Moved(DocumentId, DiskFile),
     Changed(DocumentId, DiskFile),
     /// A source that is not open has changed.
     SourceChanged,

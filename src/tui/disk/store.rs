@@ -13,6 +13,7 @@ use super::{Destination, DiskEvent, DocumentId, Job, Opened, listing};
 use crate::config::{Config, ProgramSettings};
 use crate::editor::{DiskFile, Drafts, FileError, Theme, scratch_path};
 use crate::text::Position;
+use crate::tui::document::file_name;
 use crate::watch::{OwnFiles, Sighting, Subject, Watcher};
 
 /// The most typing that a `kill -9` can take.
@@ -37,6 +38,14 @@ struct Tracked {
     seen: DiskFile,
     /// A draft that is yet to be written.
     unsaved: Option<Arc<str>>,
+    /// The file under its old name, if the next save is to move it.
+    former: Option<DiskFile>,
+}
+
+impl Tracked {
+    fn new(file: &DiskFile) -> Self {
+        Self { accepted: file.clone(), seen: file.clone(), unsaved: None, former: None }
+    }
 }
 
 impl Store {
@@ -68,8 +77,7 @@ impl Store {
         }
         self.last_id += 1;
         let id = DocumentId(self.last_id);
-        self.files
-            .insert(id, Tracked { accepted: file.clone(), seen: file.clone(), unsaved: None });
+        self.files.insert(id, Tracked::new(&file));
         self.watch();
         let opened = Opened {
             id,
@@ -143,6 +151,7 @@ impl Store {
                 self.send(event);
             }
             Job::Save(id, text, destination) => self.save(id, text, destination),
+            Job::Move(id, path) => self.rename(id, &path),
             Job::Draft(id, Some(text)) => {
                 self.files.entry(id).and_modify(|file| file.unsaved = Some(text));
             }
@@ -184,7 +193,13 @@ impl Store {
     }
 
     fn save(&mut self, id: DocumentId, text: Arc<str>, destination: Destination) {
-        let Some(Tracked { accepted, .. }) = self.files.get(&id) else { return };
+        let Some(Tracked { accepted, former, .. }) = self.files.get_mut(&id) else { return };
+        if let (Some(old), Destination::Same) = (&former, &destination) {
+            match old.move_to(accepted.path()) {
+                Ok(moved) => (*accepted, *former) = (moved, None),
+                Err(error) => return self.send(DiskEvent::Saved(id, text, Err(error))),
+            }
+        }
         let saved = match &destination {
             Destination::Same => accepted.save(&text),
             Destination::New(path) => accepted.save_as(&in_real_folder(path), &text),
@@ -192,11 +207,28 @@ impl Store {
         };
         if let Ok(file) = &saved {
             self.remove_draft(id);
-            self.files
-                .insert(id, Tracked { accepted: file.clone(), seen: file.clone(), unsaved: None });
+            self.files.insert(id, Tracked::new(file));
             self.watch();
         }
         self.send(DiskEvent::Saved(id, text, saved));
+    }
+
+    fn rename(&mut self, id: DocumentId, path: &Path) {
+        let Some(Tracked { accepted, former, .. }) = self.files.get(&id) else { return };
+        let on_disk = former.as_ref().unwrap_or(accepted).clone();
+        let (file, former) = match on_disk.unwritten_at(path) {
+            _ if on_disk.path() == path => (on_disk, None),
+            Ok(file) if self.find(path).is_none() => (file, Some(on_disk)),
+            _ => {
+                let [old, new] = [accepted.path(), path].map(file_name);
+                return self
+                    .send(DiskEvent::Warning(format!("{old} keeps its name: {new} exists")));
+            }
+        };
+        self.remove_draft(id);
+        self.files.insert(id, Tracked { former, ..Tracked::new(&file) });
+        self.watch();
+        self.send(DiskEvent::Moved(id, file));
     }
 
     fn write_drafts(&mut self) {

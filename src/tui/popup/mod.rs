@@ -34,6 +34,7 @@ pub enum Purpose {
     SaveAs,
     Arguments,
     Folder,
+    Rename,
     /// The only one that takes several lines.
     Answers,
 }
@@ -73,6 +74,7 @@ impl Purpose {
             Self::SaveAs => ("Save as", "The file's new name or path"),
             Self::Arguments => ("Program arguments", "Quote one that has spaces: a \"b c\""),
             Self::Folder => ("Working folder", "Empty: the folder that jlive was started in"),
+            Self::Rename => ("Rename", "The new name, wherever the program uses this one"),
             Self::Answers => ("Remembered input", "One answer on each line"),
         }
     }

@@ -118,7 +118,7 @@ fn remark(canvas: &mut Canvas, rest: &mut Rect, problem: &Problem) {
     let evidence = clip(if is_of_run { &problem.details } else { "" }, rest.width.into());
     let room = usize::from(rest.width).saturating_sub(width(&evidence, NO_TABS) + 6);
     let text = match room {
-        _ if evidence.is_empty() => format!(" ◂ {}", problem.headline),
+        _ if evidence.is_empty() => format!(" ◂ {}", problem.remark()),
         MIN_HEADLINE.. => format!(" ◂ {} · {evidence}", clip(&problem.headline, room)),
         _ => format!(" ◂ {evidence}"),
     };

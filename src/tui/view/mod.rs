@@ -1,5 +1,6 @@
 //! Draws the state as a frame, and changes nothing.
 
+mod assist;
 mod bars;
 pub mod canvas;
 mod editor;
@@ -27,6 +28,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
     canvas.clear(areas.screen, theme.ui.text);
 
     editor::draw(&mut canvas, areas.editor, app);
+    let in_editor = canvas.cursor;
     canvas.repeat(areas.column, "│", theme.ui.border);
     canvas.targets.add(areas.column, Target::Divider(Divider::Editor));
     let has_focus = app.focus == Pane::Output;
@@ -47,6 +49,9 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
         problems::draw(&mut canvas, areas.problems, &app.problems, file, has_focus);
     }
 
+    if let Some(cursor) = in_editor {
+        assist::draw(&mut canvas, cursor, app);
+    }
     if app.find.is_open {
         bars::find(&mut canvas, areas.status, app);
     } else {

@@ -18,7 +18,8 @@ pub fn draw(canvas: &mut Canvas, screen: Rect, popup: &Popup) {
         Popup::Dialog(dialog) => &dialog.title,
         Popup::Prompt(prompt) => prompt.purpose.wording().0,
     };
-    let mut title_row = frame(canvas, area);
+    let mut title_row = frame(canvas, area, canvas.ui.accent);
+    canvas.targets.add(area, Target::Popup);
     canvas.write_cut(&mut title_row, &format!(" {title} "), canvas.title_style(true));
     canvas.cursor = None;
     match popup {
@@ -37,20 +38,24 @@ pub fn draw(canvas: &mut Canvas, screen: Rect, popup: &Popup) {
     }
 }
 
-/// Draws an empty window, and returns the room for a title on its border.
-fn frame(canvas: &mut Canvas, area: Rect) -> Rect {
+/// Covers what is under a window.
+pub(super) fn blank(canvas: &mut Canvas, area: Rect) {
     for y in area.top()..area.bottom() {
-        // A wide character just outside would cover the border.
+        // A wide character just outside would cover its edge.
         let beside = area.x.checked_sub(1).and_then(|x| canvas.buffer.cell_mut((x, y)));
         if let Some(cell) = beside.filter(|cell| cell.cell_width() > 1) {
             cell.set_char(' ');
         }
     }
     canvas.clear(area, canvas.ui.popup);
-    canvas.targets.add(area, Target::Popup);
+}
+
+/// Draws an empty window, and returns the room for a title on its border.
+pub(super) fn frame(canvas: &mut Canvas, area: Rect, border: Style) -> Rect {
+    blank(canvas, area);
     Block::bordered()
         .border_type(BorderType::Rounded)
-        .border_style(canvas.ui.accent)
+        .border_style(border)
         .render(area, canvas.buffer);
     split_rows(area, 1).0.inner(Margin::new(2, 0))
 }

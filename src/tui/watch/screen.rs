@@ -8,6 +8,7 @@ use ratatui::layout::{Rect, Size};
 use crate::editor::Matches;
 use crate::engine::{Compiled, RunKind};
 use crate::program::{Diagnostic, Ending, Outcome, Stream};
+use crate::text::Position;
 use crate::tui::app::{Finish, Redraw};
 use crate::tui::event_loop::Exit;
 use crate::tui::keymap::Keymap;
@@ -63,7 +64,8 @@ pub enum Run {
     Over(Note),
 }
 
-/// The rows that the problems pane has with nothing in it, and for each problem.
+/// The rows that the problems pane has with nothing in it, for the selected problem, and for its
+/// explanation.
 const PROBLEM_ROWS: u16 = 2;
 
 impl Screen {
@@ -105,7 +107,9 @@ impl Screen {
         let (body, bars) = split_rows(screen, screen.height - (screen.height / 3).min(2));
         let (status, hints) = split_rows(bars, 1);
         let listed = self.problems.list().take(body.height.into()).count() as u16;
-        let wanted = PROBLEM_ROWS + if listed == 0 { 0 } else { listed + PROBLEM_ROWS };
+        let is_explained = self.problems.list().any(|problem| problem.explanation.is_some());
+        let in_full = PROBLEM_ROWS * (1 + u16::from(is_explained));
+        let wanted = PROBLEM_ROWS + if listed == 0 { 0 } else { listed + in_full };
         let (output, problems) = split_rows(body, body.height - wanted.min(body.height / 2));
         let size = Size::new(output.width.saturating_sub(GUTTER).max(1), output.height.max(2) - 1);
         // A compile error must not disturb the program, so its terminal follows only the screen.
@@ -175,7 +179,7 @@ impl Screen {
     }
 
     fn on_compiled(&mut self, compiled: Compiled) -> Redraw {
-        let problems = compiled.diagnostics.into_iter().map(|found| self.problem(found)).collect();
+        let problems = Problem::folding(compiled.diagnostics, |found| self.problem(found));
         let is_changed = self.problems.compiled(problems, true);
         let had_failed = self.problems.of_run.take().is_some();
         match self.problems.errors() {
@@ -201,7 +205,7 @@ impl Screen {
     }
 
     fn on_finished(&mut self, finish: Finish) {
-        let (verdict, Outcome { ending, place, message, evidence, .. }) =
+        let (verdict, Outcome { ending, place, message, evidence, explanation }) =
             (finish.verdict(), finish.outcome);
         let cause = match ending {
             Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => None,
@@ -211,7 +215,10 @@ impl Screen {
         let evidence = (!evidence.is_empty()).then(|| format!(" ({})", evidence.join(", ")));
         let cause = cause.map(|cause| cause + &evidence.unwrap_or_default());
         let place = place.map(|place| format!("{}:{}: ", self.name_of(&place.file), place.line));
-        let located = |cause: String| plain(verdict.tone, place.unwrap_or_default() + &cause);
+        let located = |cause: String| Problem {
+            explanation,
+            ..plain(verdict.tone, place.unwrap_or_default() + &cause)
+        };
         self.problems.of_run = cause.map(located).or(self.problems.of_run.take());
         self.output.set_notes(&std::mem::take(&mut self.missing));
         self.output.settle();
@@ -225,13 +232,16 @@ impl Screen {
     /// In the compiler's form, which terminals and editors can follow. As no editor is on the
     /// screen, it has the source line too.
     fn problem(&self, diagnostic: Diagnostic) -> Problem {
-        let Diagnostic { file, at, severity, source_line, .. } = &diagnostic;
-        let place =
-            format!("{}:{}:{}: {}", self.name_of(file), at.line, at.column, severity.name());
-        let code = source_line.trim().to_owned();
-        let Problem { tone, headline, details, .. } = diagnostic.into();
-        let details = Vec::from_iter([details, code].into_iter().filter(|part| !part.is_empty()));
-        Problem { details: details.join(" · "), ..plain(tone, format!("{place}: {headline}")) }
+        let Diagnostic { file, at, severity, source_line, cause, .. } = &diagnostic;
+        let Position { line, column } = cause.unwrap_or(*at);
+        let place = format!("{}:{line}:{column}: {}", self.name_of(file), severity.name());
+        // The line that is at hand is not the cause's.
+        let code = if cause.is_some() { String::new() } else { source_line.trim().to_owned() };
+        let problem = Problem::from(diagnostic);
+        let details =
+            Vec::from_iter([&*problem.details, &code].into_iter().filter(|part| !part.is_empty()));
+        let headline = format!("{place}: {}", problem.headline);
+        Problem { site: None, headline, details: details.join(" · "), ..problem }
     }
 
     fn name_of(&self, file: &Path) -> String {
@@ -240,5 +250,5 @@ impl Screen {
 }
 
 fn plain(tone: Tone, headline: String) -> Problem {
-    Problem { tone, site: None, headline, details: String::new() }
+    Problem::new(tone, None, headline)
 }

@@ -1,6 +1,7 @@
 //! Editing tests read as before, keys, after. `|` is the cursor and `^` the selection's other end.
 
 mod editing;
+mod insertion;
 mod properties;
 mod typing;
 

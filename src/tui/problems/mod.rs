@@ -1,11 +1,13 @@
 //! The list of problems, and the rule that keeps a half-typed line's errors out of it.
 
+mod problem;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::tone::Tone;
-use crate::program::{Diagnostic, Severity};
 use crate::text::Position;
+pub use problem::{Problem, Site};
 
 /// How long typing must pause before the errors of its line are shown.
 const PAUSE: Duration = Duration::from_millis(800);
@@ -28,61 +30,10 @@ pub struct Problems {
     selected: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub tone: Tone,
-    pub site: Option<Site>,
-    pub headline: String,
-    pub details: String,
-}
-
-/// Where a problem is, and the text to underline.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Site {
-    pub file: PathBuf,
-    pub at: Position,
-    /// `None` where the problem is the whole line's.
-    pub span: Option<(Position, Position)>,
-}
-
 struct Typing {
     file: PathBuf,
     line: u32,
     until: Instant,
-}
-
-impl From<Diagnostic> for Problem {
-    fn from(diagnostic: Diagnostic) -> Self {
-        let Diagnostic { file, at, start, end, severity, message, explanation, .. } = diagnostic;
-        let squeeze = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut lines = message.lines().map(squeeze);
-        Self {
-            tone: if severity == Severity::Error { Tone::Error } else { Tone::Warning },
-            site: Some(Site { file, at, span: Some((start, end)) }),
-            headline: lines.next().unwrap_or_default(),
-            details: explanation.into_iter().chain(lines).collect::<Vec<_>>().join(" · "),
-        }
-    }
-}
-
-impl Problem {
-    /// Its line, if it is in `file`.
-    pub fn line_in(&self, file: &Path) -> Option<u32> {
-        self.site.as_ref().filter(|site| site.file == file).map(|site| site.at.line)
-    }
-
-    /// Follows the text of `file` to where it has moved.
-    pub fn relocate(&mut self, file: &Path, follow: impl Fn(Position) -> Position) {
-        if let Some(site) = self.site.as_mut().filter(|site| site.file == file) {
-            site.at = follow(site.at);
-            site.span = site.span.map(|(start, end)| (follow(start), follow(end)));
-        }
-    }
-
-    fn is_like(&self, other: &Self) -> bool {
-        let same_line = |site: &Site| other.line_in(&site.file) == Some(site.at.line);
-        self.headline == other.headline && self.site.as_ref().is_some_and(same_line)
-    }
 }
 
 impl Problems {
@@ -171,6 +122,37 @@ impl Problems {
         self.selected = index;
     }
 
+    /// The compiler has answered for the text on screen.
+    pub fn is_current(&self) -> bool {
+        !self.is_behind
+    }
+
+    /// Selects a problem on the cursor's line, if there is one, so that its explanation shows.
+    pub fn follow_cursor(&mut self, file: &Path, line: u32) {
+        let is_here = |problem: &Problem| problem.line_in(file) == Some(line);
+        let first_here = self.list().position(is_here);
+        if !self.list().nth(self.selected()).is_some_and(is_here) {
+            self.selected = first_here.unwrap_or(self.selected);
+        }
+    }
+
+    /// Selects the compiler's problem that is nearest on the cursor's line; with none there, keeps
+    /// the selected one or takes the first.
+    pub fn select_fixable(&mut self, file: &Path, cursor: Position) -> Option<Site> {
+        let selected = self.selected();
+        let sites = self.list().enumerate().filter_map(|(index, problem)| {
+            let site = problem.site.as_ref().filter(|site| site.span.is_some())?;
+            let is_here = problem.line_in(file) == Some(cursor.line);
+            let distance = if is_here { site.at.column.abs_diff(cursor.column) } else { u32::MAX };
+            Some((distance, index != selected, index, site))
+        });
+        let (_, _, index, site) =
+            sites.min_by_key(|&(distance, is_other, ..)| (distance, is_other))?;
+        let site = site.clone();
+        self.selected = index;
+        Some(site)
+    }
+
     /// Selects the problem after, or before, `cursor` in `file`, going round at either end.
     pub fn select_beside(&mut self, file: &Path, cursor: Position, forward: bool) {
         let here = (file, cursor);
@@ -191,12 +173,7 @@ mod tests {
 
     fn error(line: u32, headline: &str) -> Problem {
         let site = Site { file: "A.java".into(), at: Position { line, column: 1 }, span: None };
-        Problem {
-            tone: Tone::Error,
-            site: Some(site),
-            headline: headline.into(),
-            details: "".into(),
-        }
+        Problem::new(Tone::Error, Some(site), headline.into())
     }
 
     fn headlines(problems: &Problems) -> Vec<&str> {
