@@ -3,6 +3,7 @@
 use noak::AccessFlags;
 use noak::reader;
 
+use super::heading::parents;
 use super::{DecodeError, name};
 use crate::program::{Class, MainMethod};
 
@@ -51,7 +52,5 @@ fn declared(bytes: &[u8]) -> Result<(Vec<Declared>, Vec<String>), DecodeError> {
             _ => {}
         }
     }
-    let parents = class.super_class().map(Ok).into_iter().chain(class.interfaces());
-    let parents = parents.map(|parent| Ok(name(pool.retrieve(parent?)?.name).replace('/', ".")));
-    Ok((mains, parents.collect::<Result<_, DecodeError>>()?))
+    Ok((mains, parents(&class)?))
 }

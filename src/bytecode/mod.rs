@@ -1,6 +1,7 @@
 //! Reading and rewriting class files.
 
 mod entry;
+mod heading;
 mod lines;
 mod meaning;
 mod opcodes;
@@ -13,6 +14,7 @@ mod swap;
 mod view;
 
 pub use entry::{MainRules, main_method};
+pub use heading::Heading;
 pub use lines::{behaviour, line_map, renumber};
 pub use noak::error::DecodeError;
 pub use origin::source_file;

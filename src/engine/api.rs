@@ -20,6 +20,8 @@ pub struct Settings {
     pub full_limits: Limits,
     /// More requests will follow, so keep spare runners booted and warm javac up while idle.
     pub interactive: bool,
+    /// Questions will be asked, so get ready for them while idle.
+    pub expects_questions: bool,
     /// The jlive binary to start workers from, if it is not the present process's.
     pub executable: Option<PathBuf>,
 }

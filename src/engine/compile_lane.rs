@@ -9,11 +9,11 @@ use super::launch::Launcher;
 use super::worker::Worker;
 use super::{Request, RunId, Then};
 use crate::program::{Diagnostic, Snapshot};
-use crate::protocol::{Compilation, ToCompiler};
+use crate::protocol::{Compilation, FromJavac, ToCompiler, ToJavac};
 
 #[derive(Default)]
 pub struct CompileLane {
-    worker: Option<Worker<ToCompiler, Compilation>>,
+    worker: Option<Worker<ToJavac, FromJavac>>,
     /// The worker has answered at least once.
     proven: bool,
     running: Option<Running>,
@@ -61,7 +61,7 @@ impl Job {
 }
 
 impl CompileLane {
-    pub fn replies(&self) -> Option<&Receiver<Compilation>> {
+    pub fn replies(&self) -> Option<&Receiver<FromJavac>> {
         self.worker.as_ref().map(|worker| &worker.replies)
     }
 
@@ -91,10 +91,7 @@ impl CompileLane {
         self.run(launcher, job, false)
     }
 
-    pub fn boot(
-        &mut self,
-        launcher: &Launcher,
-    ) -> std::io::Result<&Worker<ToCompiler, Compilation>> {
+    pub fn boot(&mut self, launcher: &Launcher) -> std::io::Result<&Worker<ToJavac, FromJavac>> {
         let worker = match self.worker.take() {
             Some(worker) => worker,
             None => {
@@ -103,6 +100,11 @@ impl CompileLane {
             }
         };
         Ok(self.worker.insert(worker))
+    }
+
+    /// Ends the worker, which then shows as the end of its replies.
+    pub fn kill(&mut self) {
+        self.worker.iter_mut().for_each(|worker| worker.signal(libc::SIGKILL));
     }
 
     /// Takes a reply, or `None` for the worker's end.
@@ -153,7 +155,7 @@ impl CompileLane {
             Job::Find { class, .. } => ToCompiler::Find(snapshot, class.clone()),
         };
         match self.boot(launcher) {
-            Ok(worker) => worker.send(request),
+            Ok(worker) => worker.send(ToJavac::Compile(request)),
             Err(error) => return Some(failed(job, &error.to_string())),
         }
         self.running = Some(Running { job, since: Instant::now(), is_retry });

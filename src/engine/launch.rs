@@ -11,10 +11,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Settings;
-use super::support::Prepared;
+use super::support::{self, Prepared};
 use super::worker::{Reaper, Worker};
 use crate::jdk::Jdk;
-use crate::protocol::{Boot, Role, WORKER_ARGUMENT};
+use crate::protocol::{Assistance, Boot, Role, WORKER_ARGUMENT};
 use crate::sys;
 use crate::sys::watching::Stamp;
 
@@ -100,6 +100,11 @@ impl Launcher {
         let _ = self.prepared.archive.take().map(std::fs::remove_file);
     }
 
+    /// The file that keeps the list of the JDK's classes.
+    pub fn class_index(&self) -> Option<PathBuf> {
+        Some(support::cache_folder(&self.jdk)?.join("class-index"))
+    }
+
     pub fn compiler(&self) -> Boot {
         // C1 alone is warm far sooner, and keeps the JVM small.
         let mut options = strings(
@@ -114,6 +119,11 @@ impl Launcher {
         let role = Role::Compiler {
             options: self.settings.compile.clone(),
             warm_up: self.settings.interactive,
+            assistance: Assistance {
+                warm_up: self.settings.expects_questions,
+                class_index: self.class_index(),
+                jdk_sources: self.jdk.home.join("lib/src.zip"),
+            },
         };
         self.boot(role, "/".into(), options, JAVAC_STACK)
     }

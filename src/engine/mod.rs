@@ -2,6 +2,7 @@
 
 mod answers;
 mod api;
+mod assist_lane;
 mod clock;
 mod compile_lane;
 mod driver;

@@ -16,19 +16,31 @@ use crate::sys;
 
 macro_rules! sources {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../java-support/jlive/support/", $name)))),*]
+        [$(($name, include_str!(concat!("../../java-support/jlive/", $name)))),*]
     };
 }
 
-const SOURCES: [(&str, &str); 8] = sources![
-    "Compiler.java",
-    "Loader.java",
-    "MemoryFiles.java",
-    "Probe.java",
-    "Rehearsal.java",
-    "Show.java",
-    "SourceFile.java",
-    "Swapped.java"
+const SOURCES: &[(&str, &str)] = &sources![
+    "assist/Analysis.java",
+    "assist/Calls.java",
+    "assist/ClassFiles.java",
+    "assist/Completer.java",
+    "assist/Describer.java",
+    "assist/Expectation.java",
+    "assist/Families.java",
+    "assist/JdkSources.java",
+    "assist/Members.java",
+    "assist/Mention.java",
+    "assist/Query.java",
+    "assist/Spelling.java",
+    "support/Compiler.java",
+    "support/Loader.java",
+    "support/MemoryFiles.java",
+    "support/Probe.java",
+    "support/Rehearsal.java",
+    "support/Show.java",
+    "support/SourceFile.java",
+    "support/Swapped.java"
 ];
 const CLASSES: &str = "classes";
 const ARCHIVE: &str = "javac.jsa";
@@ -90,7 +102,7 @@ pub fn build(jdk: &Jdk) -> anyhow::Result<Prepared> {
 /// Runs javac in `folder`. The JVM that does so has loaded just what belongs in the archive.
 fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
     for (name, text) in SOURCES {
-        fs::write(folder.join(name), text)
+        fs::write(folder.join(file_name(name)), text)
             .with_context(|| format!("cannot write to {}", folder.display()))?;
     }
     let mut java = Command::new(jdk.home.join("bin/java"));
@@ -114,7 +126,9 @@ fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
     for variable in OPTION_VARIABLES {
         java.env_remove(variable);
     }
-    let java = sys::worker::die_with_this_thread(java.args(SOURCES.map(|(name, _)| name)));
+    let java = sys::worker::die_with_this_thread(
+        java.args(SOURCES.iter().map(|(name, _)| file_name(name))),
+    );
     let output = java.stdin(Stdio::null()).output().context("cannot start java")?;
     let said = [output.stderr, output.stdout].concat();
     ensure!(
@@ -124,12 +138,19 @@ fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
         String::from_utf8_lossy(&said).trim()
     );
     let mut classes = Vec::new();
-    for entry in fs::read_dir(folder.join("jlive/support"))? {
-        let path = entry?.path();
-        let name = format!("jlive.support.{}", path.file_stem().unwrap_or_default().display());
-        classes.push((name, fs::read(&path)?.into()));
+    for package in ["assist", "support"] {
+        for entry in fs::read_dir(folder.join("jlive").join(package))? {
+            let path = entry?.path();
+            let name =
+                format!("jlive.{package}.{}", path.file_stem().unwrap_or_default().display());
+            classes.push((name, fs::read(&path)?.into()));
+        }
     }
     Ok(Support(classes))
+}
+
+fn file_name(source: &str) -> &str {
+    source.rsplit('/').next().unwrap_or(source)
 }
 
 /// Removes all but the newest entries.

@@ -176,6 +176,21 @@ pub struct FileEdits {
     pub edits: Vec<TextEdit>,
 }
 
+impl Completion {
+    /// A name of the program that is not called, with nothing more to say about it.
+    pub fn plain(name: &str, kind: NameKind) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            parameters: None,
+            detail: String::new(),
+            import: None,
+            nearness: Nearness::Program,
+            fits: false,
+        }
+    }
+}
+
 impl Signature {
     /// The parameter that takes this argument.
     pub fn parameter_for(&self, argument: usize) -> Option<usize> {

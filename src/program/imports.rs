@@ -1,7 +1,25 @@
-//! Where a new import goes.
+//! What a source imports, and where a new import goes.
 
-use crate::text::tokens::code_tokens;
+use crate::text::tokens::{Kind, code_tokens};
 use crate::text::{LineIndex, TextEdit};
+
+/// What a source imports all the classes of.
+#[derive(Default)]
+pub struct Imports {
+    pub packages: Vec<String>,
+    pub modules: Vec<String>,
+}
+
+impl Imports {
+    pub fn of(text: &str) -> Self {
+        let mut imports = Self::default();
+        for Header { name, .. } in headers(text).iter().filter(|header| header.is_import) {
+            imports.packages.extend(name.strip_suffix(".*").map(String::from));
+            imports.modules.extend(name.strip_prefix("module ").map(String::from));
+        }
+        imports
+    }
+}
 
 /// Adds the import of `class` to `text`: in order among the others, or else below the package.
 pub fn import_edit(text: &str, class: &str) -> TextEdit {
@@ -38,6 +56,9 @@ fn headers(text: &str) -> Vec<Header> {
         while let Some(token) = tokens.next_if(|token| {
             last.text != ";" && code + token.start < line_end(text, code + last.start)
         }) {
+            if last != first && [last.kind, token.kind] == [Kind::Word; 2] {
+                name.push(' ');
+            }
             name.push_str(token.text.trim_end_matches(';'));
             last = token;
         }

@@ -1,5 +1,6 @@
 //! Plain data that every part shares: what is compiled, and what comes of it.
 
+mod brackets;
 mod build;
 mod diagnostic;
 mod entry;
@@ -15,6 +16,7 @@ mod snippet;
 mod swap;
 mod values;
 
+pub use brackets::{Bracket, Holds, blanked, bodies, brackets};
 pub use build::{Build, Class, MainMethod};
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use entry::Entry;
@@ -22,7 +24,7 @@ pub use help::{
     Ask, Completion, Completions, Definition, Description, FileEdits, Help, NameKind, Nearness,
     Question, Rename, Signature, Signatures, Site,
 };
-pub use imports::import_edit;
+pub use imports::{Imports, import_edit};
 pub use landmarks::Landmarks;
 pub use line_map::LineMap;
 pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};

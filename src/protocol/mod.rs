@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 pub use frame::{receive, send};
 
 use crate::program::{
-    Build, Class, CompileOptions, Diagnostic, Entry, Outcome, Place, Probes, Recording, Snapshot,
-    Stream, Swap, Values,
+    Build, Class, CompileOptions, Diagnostic, Entry, Help, Outcome, Place, Probes, Question,
+    Recording, Snapshot, Stream, Swap, Values,
 };
 use crate::sys::watching::Stamp;
 
@@ -23,9 +23,11 @@ use crate::sys::watching::Stamp;
 pub const WORKER_ARGUMENT: &str = "--internal-worker";
 
 /// The packages of javac that `java-support` uses and that its module does not export.
-pub const JAVAC_INTERNALS: [&str; 4] = [
+pub const JAVAC_INTERNALS: [&str; 6] = [
     "com.sun.tools.javac.api",
     "com.sun.tools.javac.code",
+    "com.sun.tools.javac.comp",
+    "com.sun.tools.javac.parser",
     "com.sun.tools.javac.tree",
     "com.sun.tools.javac.util",
 ];
@@ -56,6 +58,7 @@ pub enum Role {
     Compiler {
         options: CompileOptions,
         warm_up: bool,
+        assistance: Assistance,
     },
     Live,
     /// With `own_terminal`, its standard streams are a pty that nothing else uses. One that is
@@ -66,9 +69,34 @@ pub enum Role {
     },
 }
 
+/// What the compiler's worker needs to answer questions.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assistance {
+    pub warm_up: bool,
+    /// Where the engine keeps a [`FromJavac::ClassIndex`].
+    pub class_index: Option<PathBuf>,
+    /// The JDK's `src.zip`, which need not exist.
+    pub jdk_sources: PathBuf,
+}
+
 /// `java-support`, as the user's JDK compiled it: each class's binary name and bytes.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Support(pub Vec<(String, serde_bytes::ByteBuf)>);
+
+/// The compiler's worker has a thread for each kind, and each thread answers in order.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ToJavac {
+    Compile(ToCompiler),
+    Ask(Question),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum FromJavac {
+    Compiled(Compilation),
+    Helped(Help),
+    /// The JDK's classes, for the next worker to read rather than find again.
+    ClassIndex(#[serde(with = "serde_bytes")] Vec<u8>),
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToCompiler {

@@ -73,7 +73,8 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     };
     let terminal = Terminal::open()?;
     let from_terminal = listen()?;
-    let (engine, from_engine) = Engine::start(engine::Settings { interactive: true, ..settings });
+    let (engine, from_engine) =
+        Engine::start(engine::Settings { interactive: true, expects_questions: true, ..settings });
     let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
 
     let (mut store, from_disk) = Store::new(encoding);

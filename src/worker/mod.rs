@@ -31,11 +31,15 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
     std::env::set_current_dir(&boot.folder)
         .with_context(|| format!("cannot enter {}", boot.folder.display()))?;
     sys::worker::prefer_utf8_locale();
+    let mut assist = None;
     match boot.role {
         Role::Full { own_terminal: true, .. } => sys::worker::adopt_terminal()?,
         Role::Full { own_terminal: false, .. } => {}
         Role::Compiler { .. } | Role::Live => {
             sys::worker::withdraw(&socket)?;
+            if boot.role != Role::Live {
+                assist = Some(compiler::AssistThread::spawn(&boot, &socket)?);
+            }
             // The compiler comes before a program that is about to be superseded.
             let (niceness, turn) = if boot.role == Role::Live { (5, 6) } else { (1, 4) };
             sys::scheduling::give_way(niceness, Duration::from_millis(turn));
@@ -46,8 +50,9 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
     // The JVM cannot guard the stack of a process's first thread.
     let serving = thread::Builder::new().stack_size(boot.stack_size).spawn(move || {
         exit_with(match &boot.role {
-            Role::Compiler { options, warm_up } => {
-                compiler::serve(&boot, options, *warm_up, socket)
+            Role::Compiler { options, warm_up, .. } => {
+                let assist = assist.context("no thread answers questions");
+                assist.and_then(|assist| compiler::serve(&boot, options, *warm_up, socket, assist))
             }
             Role::Live => runner::live::serve(&boot, socket),
             Role::Full { own_terminal, supervised } => {

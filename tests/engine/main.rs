@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod assistance;
 mod compiling;
 mod full_runs;
 mod guard;

@@ -24,6 +24,7 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticListener;
 import javax.tools.JavaFileObject;
@@ -54,15 +55,8 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
      * crash, or if this throws, the compiler must not be used again.
      */
     String compile(String[] paths, boolean reportInferred) {
-        tidy();
-        List<JavaFileObject> units = new ArrayList<>();
-        for (String path : paths) {
-            units.add(new SourceFile(path, null));
-        }
         StringWriter printed = new StringWriter();
-        pool.getTask(printed, files, this, options, null, units, task -> {
-            used = ((BasicJavacTask) task).getContext();
-            keepEndPositions(task);
+        withTask(paths, printed, task -> {
             if (reportInferred) {
                 reportInferredTypes(task);
             }
@@ -70,6 +64,24 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
             return task.call();
         });
         return printed.toString();
+    }
+
+    /** What {@code query} makes of a task for {@code paths}. It too may throw. */
+    String inspect(String[] paths, Function<JavacTask, String> query) {
+        return withTask(paths, new StringWriter(), query);
+    }
+
+    private <T> T withTask(String[] paths, StringWriter printed, Function<JavacTask, T> work) {
+        tidy();
+        List<JavaFileObject> units = new ArrayList<>();
+        for (String path : paths) {
+            units.add(new SourceFile(path, null));
+        }
+        return pool.getTask(printed, files, this, options, null, units, task -> {
+            used = ((BasicJavacTask) task).getContext();
+            keepEndPositions(task);
+            return work.apply(task);
+        });
     }
 
     /**

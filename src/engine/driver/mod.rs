@@ -14,15 +14,19 @@ use crossbeam_channel::{Receiver, Sender, never, select_biased};
 use self::requests::LastLive;
 use self::runs::{Next, Present};
 use super::answers::Script;
+use super::assist_lane::AssistLane;
 use super::compile_lane::CompileLane;
 use super::full_lane::FullLane;
 use super::launch::Launcher;
 use super::live_lane::LiveLane;
 use super::{Command, Event, Settings, Streams, support};
 use crate::jdk::Jdk;
+use crate::protocol::FromJavac;
+use crate::sys;
 
 struct Driver {
     compiler: CompileLane,
+    assist: AssistLane,
     live: LiveLane,
     full: FullLane,
     present: Option<Present>,
@@ -63,6 +67,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
         Ok(launcher) => {
             let mut driver = Driver {
                 compiler: CompileLane::default(),
+                assist: AssistLane::default(),
                 live: LiveLane::default(),
                 full: FullLane::default(),
                 present: None,
@@ -117,9 +122,20 @@ impl Driver {
             self.compiled(done);
             return true;
         }
+        if commands.is_empty()
+            && let Some(refusal) = self.assist.advance(&mut self.compiler, &self.launcher)
+        {
+            self.outbox.send(refusal);
+            return true;
+        }
         let spares = self.spares_due.as_ref().map(|(_, due)| *due);
-        let deadlines =
-            [self.compiler.deadline(), self.live.deadline(), self.full.deadline(), spares];
+        let deadlines = [
+            self.compiler.deadline(),
+            self.assist.deadline(),
+            self.live.deadline(),
+            self.full.deadline(),
+            spares,
+        ];
         let timeout = deadlines
             .into_iter()
             .flatten()
@@ -136,8 +152,7 @@ impl Driver {
                 None
             }
             recv(compiler) -> reply => {
-                let done = self.compiler.take(&mut self.launcher, reply.ok());
-                done.into_iter().for_each(|done| self.compiled(done));
+                self.take_from_javac(reply.ok());
                 None
             }
             recv(live) -> message => self.live.take(&self.launcher, message.ok()),
@@ -149,16 +164,39 @@ impl Driver {
         true
     }
 
+    /// Takes a reply from the compiler's worker, or `None` for its end.
+    fn take_from_javac(&mut self, reply: Option<FromJavac>) {
+        let (answer, done) = match reply {
+            Some(FromJavac::Compiled(compilation)) => {
+                (None, self.compiler.take(&mut self.launcher, Some(compilation)))
+            }
+            Some(FromJavac::Helped(help)) => (self.assist.take(help), None),
+            Some(FromJavac::ClassIndex(bytes)) => {
+                // Without it, the next start only has to find the classes again.
+                let _ = self.launcher.class_index().map(|it| sys::files::save_private(&it, &bytes));
+                return;
+            }
+            None => (self.assist.lose_worker(), self.compiler.take(&mut self.launcher, None)),
+        };
+        answer.into_iter().for_each(|answer| self.outbox.send(answer));
+        done.into_iter().for_each(|done| self.compiled(done));
+    }
+
     /// This comes before each turn, as a flood of output would never let the wait time out.
     fn keep_deadlines(&mut self) {
         let is_due =
             |deadline: Option<Instant>| deadline.is_some_and(|deadline| deadline <= Instant::now());
         // A reply that waits unread was in time, however long the caller has held this thread up.
+        let is_silent = self.compiler.replies().is_none_or(Receiver::is_empty);
         if is_due(self.compiler.deadline())
-            && self.compiler.replies().is_none_or(Receiver::is_empty)
+            && is_silent
             && let Some(done) = self.compiler.expire()
         {
+            self.assist.lose_worker().into_iter().for_each(|answer| self.outbox.send(answer));
             self.compiled(done);
+        }
+        if is_due(self.assist.deadline()) && is_silent {
+            self.assist.expire(&mut self.compiler);
         }
         if is_due(self.live.deadline()) {
             let news = self.live.expire(&self.launcher);
@@ -177,9 +215,7 @@ impl Driver {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Submit(request) => self.submit(request),
-            Command::Ask(id, _question) => {
-                self.outbox.send(Event::Helped { id, help: crate::program::Help::Nothing });
-            }
+            Command::Ask(id, question) => self.assist.push(id, question),
             Command::Input(input) => self.input(input),
             Command::SetAnswers(program, answers) => {
                 self.scripts.entry(program).or_default().replace(answers);

@@ -46,6 +46,13 @@ impl Mapped {
         started.last().map_or(0, |(start, part)| part.start + (byte - start).min(part.len()))
     }
 
+    pub fn generated_byte(&self, byte: usize) -> Option<usize> {
+        let copies = || self.pieces.iter().filter(|(_, part)| !part.is_empty());
+        let holding = copies().find(|(_, part)| part.contains(&byte));
+        let (start, part) = holding.or_else(|| copies().find(|(_, part)| part.end == byte))?;
+        Some(start + byte - part.start)
+    }
+
     pub fn original_line(&self, line: u32) -> u32 {
         let start = self.line_starts.get(line.saturating_sub(1) as usize);
         let byte = self.original_byte(*start.unwrap_or(&self.text.len()));

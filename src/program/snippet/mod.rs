@@ -59,6 +59,11 @@ impl Snippet {
         self.java.original_byte(generated_byte)
     }
 
+    /// Where a byte of the script first is in [`Self::java`], unless it was left out.
+    pub fn generated_byte(&self, original_byte: usize) -> Option<usize> {
+        self.java.generated_byte(original_byte)
+    }
+
     /// The one line of the script that a line of [`Self::java`] came from. Both count from 1.
     pub fn original_line(&self, generated_line: u32) -> u32 {
         self.java.original_line(generated_line)

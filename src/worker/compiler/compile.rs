@@ -21,13 +21,13 @@ use crate::protocol::{Boot, Compilation};
 use crate::text::LineIndex;
 
 pub struct Compiler {
-    javac: Javac,
+    pub javac: Javac,
     options: CompileOptions,
     /// The version of the language in force.
     language: u32,
     rules: MainRules,
     /// It is lent to each compile's [`Sources`].
-    disk: Option<Disk>,
+    pub disk: Option<Disk>,
     last: Option<((Snapshot, Vec<String>), Seen, Compilation)>,
 }
 
@@ -35,19 +35,19 @@ pub struct Compiler {
 const USERS_TRIED: usize = 4;
 /// The first Java in which `--enable-preview` allows an instance `main`.
 const PREVIEW_OF_INSTANCE_MAIN: u32 = 21;
-const REHEARSAL: &str = include_str!("../../../java-support/jlive/support/Rehearsal.java");
+pub const REHEARSAL: &str = include_str!("../../../java-support/jlive/support/Rehearsal.java");
 
 impl Compiler {
-    pub fn new(env: &mut Env, boot: &Boot, options: &CompileOptions) -> anyhow::Result<Self> {
+    pub fn new(boot: &Boot, options: &CompileOptions) -> Self {
         let since = if options.enable_preview { PREVIEW_OF_INSTANCE_MAIN } else { COMPACT_SOURCES };
-        Ok(Self {
-            javac: Javac::new(env, boot, options)?,
+        Self {
+            javac: Javac::new(boot, options),
             options: options.clone(),
             language: options.release.unwrap_or(boot.feature),
             rules: if boot.feature >= since { MainRules::Flexible } else { MainRules::Classic },
             disk: None,
             last: None,
-        })
+        }
     }
 
     /// Compiles the program, and the sources of the classes in `also`.
@@ -105,7 +105,7 @@ impl Compiler {
         Hints { print_value: self.options.print_value, ..Hints::default() }
     }
 
-    fn take_seen(&mut self) -> Seen {
+    pub fn take_seen(&mut self) -> Seen {
         self.disk.as_mut().map(Disk::take_seen).unwrap_or_default()
     }
 
@@ -148,7 +148,7 @@ impl Compiler {
     }
 
     /// The sources around `program`, and its own unit.
-    fn sources(&mut self, snapshot: &Snapshot, program: &Path) -> (Sources, Rc<Unit>) {
+    pub fn sources(&mut self, snapshot: &Snapshot, program: &Path) -> (Sources, Rc<Unit>) {
         let mut disk = self.disk.take().unwrap_or_else(|| Disk::new(self.options.encoding));
         let text = match snapshot.buffers.iter().find(|buffer| buffer.path == program) {
             Some(buffer) => buffer.text.clone(),
@@ -247,7 +247,7 @@ impl Compiler {
 }
 
 /// The text of each name that javac could not resolve.
-fn unresolved_names(attempt: &Attempt, sources: &Sources) -> Vec<String> {
+pub fn unresolved_names(attempt: &Attempt, sources: &Sources) -> Vec<String> {
     let mut names = Vec::new();
     for (path, unit) in &sources.read {
         let mut unresolved = attempt

@@ -34,6 +34,8 @@ pub struct Attempt {
     pub classes: Vec<Class>,
     /// The type of each `var`, if that was asked for.
     pub inferred: BTreeMap<String, String>,
+    /// What a query returned.
+    pub answer: String,
     /// What javac threw, if it did not finish.
     pub crash: Option<String>,
 }
@@ -46,11 +48,22 @@ thread_local! {
     static PRESENT: RefCell<Option<(Sources, Attempt)>> = const { RefCell::new(None) };
 }
 
+/// What javac is called for.
+#[derive(Clone, Copy)]
+enum Task<'a> {
+    Compile { infer: bool },
+    Inspect(&'a JObject<'a>),
+}
+
+/// Readies the JVM for every [`Javac`], on any thread.
+pub fn install(env: &mut Env, boot: &Boot) -> Result<()> {
+    export_internals(env)?;
+    java::define_support(env, boot, |name| name.starts_with("jlive.support."))?;
+    bind_natives(env)
+}
+
 impl Javac {
-    pub fn new(env: &mut Env, boot: &Boot, options: &CompileOptions) -> Result<Self> {
-        export_internals(env)?;
-        java::define_support(env, boot, |_| true)?;
-        bind_natives(env)?;
+    pub fn new(boot: &Boot, options: &CompileOptions) -> Self {
         // Without `-XDdev`, javac keeps quiet about a crash that follows an error.
         let mut arguments = ["-g", "-proc:none", "-Xprefer:source", "-Xlint:-options", "-XDdev"]
             .map(String::from)
@@ -65,25 +78,55 @@ impl Javac {
         arguments.extend(options.enable_preview.then(|| "--enable-preview".into()));
         // Without modules, the user's classes cannot be told from the JDK's to forget them.
         let uses = if options.release.is_some_and(|release| release < 9) { 1 } else { USES };
-        Ok(Self { options: arguments, instance: None, uses_left: uses, uses })
+        Self { options: arguments, instance: None, uses_left: uses, uses }
+    }
+
+    /// Has javac keep the names of the parameters in the class files that it reads.
+    pub fn read_parameter_names(&mut self) {
+        self.options.push("-parameters".into());
     }
 
     /// Compiles `roots` and what they refer to.
     pub fn attempt(
         &mut self,
         env: &mut Env,
-        mut sources: Sources,
+        sources: Sources,
         roots: &[PathBuf],
         infer: bool,
     ) -> anyhow::Result<(Sources, Attempt)> {
+        self.perform(env, sources, roots, Task::Compile { infer })
+    }
+
+    /// Hands a task for `roots` to `query`, a Java function that gives [`Attempt::answer`].
+    pub fn inspect(
+        &mut self,
+        env: &mut Env,
+        sources: Sources,
+        roots: &[PathBuf],
+        query: &JObject,
+    ) -> anyhow::Result<(Sources, Attempt)> {
+        self.perform(env, sources, roots, Task::Inspect(query))
+    }
+
+    fn perform(
+        &mut self,
+        env: &mut Env,
+        mut sources: Sources,
+        roots: &[PathBuf],
+        task: Task,
+    ) -> anyhow::Result<(Sources, Attempt)> {
         let class_path = sources.stamped_class_path();
         PRESENT.set(Some((sources, Attempt::default())));
-        let called = env.with_local_frame(16, |env| self.call(env, class_path, roots, infer));
+        let called = env.with_local_frame(16, |env| self.call(env, class_path, roots, task));
         let (sources, mut attempt) = PRESENT.take().ok_or(Error::NullPtr("the compile"))?;
         attempt.crash = match env.exception_occurred() {
             Some(thrown) => {
                 env.exception_clear();
                 Some(root_cause(env, thrown.into())?)
+            }
+            None if matches!(task, Task::Inspect(_)) => {
+                attempt.answer = called?;
+                None
             }
             None => thrown_in(&called?),
         };
@@ -105,7 +148,7 @@ impl Javac {
         env: &mut Env,
         wanted: ClassPath,
         roots: &[PathBuf],
-        infer: bool,
+        task: Task,
     ) -> Result<String> {
         let (compiler, class_path) = match self.instance.take().filter(|_| self.uses_left > 0) {
             Some(instance) => self.instance.insert(instance),
@@ -124,10 +167,13 @@ impl Javac {
             *class_path = wanted;
         }
         let roots = env.strings(roots.iter().map(|root| root.to_string_lossy()))?;
-        let signature = "([Ljava/lang/String;Z)Ljava/lang/String;";
-        let printed =
-            env.call(compiler, "compile", signature, &[(&roots).into(), infer.into()])?.l()?;
-        env.text(&printed)
+        let (method, takes, argument) = match task {
+            Task::Compile { infer } => ("compile", "Z", infer.into()),
+            Task::Inspect(query) => ("inspect", "Ljava/util/function/Function;", query.into()),
+        };
+        let signature = format!("([Ljava/lang/String;{takes})Ljava/lang/String;");
+        let said = env.call(compiler, method, &signature, &[(&roots).into(), argument])?.l()?;
+        env.text(&said)
     }
 }
 
@@ -154,7 +200,7 @@ fn thrown_in(printed: &str) -> Option<String> {
     printed.split_once("\n\tat ")?.0.lines().last().map(String::from)
 }
 
-fn root_cause<'l>(env: &mut Env<'l>, mut thrown: JObject<'l>) -> Result<String> {
+pub fn root_cause<'l>(env: &mut Env<'l>, mut thrown: JObject<'l>) -> Result<String> {
     loop {
         let cause = env.call(&thrown, "getCause", "()Ljava/lang/Throwable;", &[])?.l()?;
         if cause.is_null() {

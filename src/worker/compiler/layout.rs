@@ -39,12 +39,16 @@ impl Layout {
         }
     }
 
+    /// The folders that packages are under.
+    pub fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.root).chain(&self.other_roots)
+    }
+
     /// The folders that may hold the sources of `package`, nearest first.
     pub fn folders(&self, package: &str) -> Vec<PathBuf> {
-        let roots = std::iter::once(&self.root).chain(&self.other_roots);
         let own = (package == self.package).then(|| self.folder.clone());
         let mut folders: Vec<_> =
-            own.into_iter().chain(roots.map(|r| in_package(r, package))).collect();
+            own.into_iter().chain(self.roots().map(|r| in_package(r, package))).collect();
         folders.dedup();
         folders
     }

@@ -1,5 +1,6 @@
 //! The compiler worker: snapshots in, diagnostics and classes out.
 
+mod assistant;
 mod compile;
 mod diagnostics;
 mod disk;
@@ -16,10 +17,11 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Receiver;
 use jni::Env;
 
+pub use self::assistant::AssistThread;
 use self::compile::Compiler;
 use super::java;
 use crate::program::{CompileOptions, Snapshot};
-use crate::protocol::{self, Boot, ToCompiler};
+use crate::protocol::{Boot, FromJavac, ToCompiler, ToJavac};
 
 /// How long javac is exercised in all, after which more gains little.
 const WARM_UP: Duration = Duration::from_millis(1500);
@@ -33,11 +35,18 @@ pub fn serve(
     options: &CompileOptions,
     warm_up: bool,
     socket: UnixStream,
+    assist: AssistThread,
 ) -> anyhow::Result<()> {
     let (sender, requests) = crossbeam_channel::unbounded();
-    super::listen(&socket, move |request: ToCompiler| drop(sender.send(request)))?;
+    let asked = assist.clone();
+    super::listen(&socket, move |message| match message {
+        ToJavac::Compile(request) => drop(sender.send(request)),
+        ToJavac::Ask(question) => asked.ask(question),
+    })?;
     java::boot(boot)?.attach_current_thread(|env| {
-        let mut compiler = Compiler::new(env, boot, options)?;
+        javac::install(env, boot)?;
+        assist.begin(env.get_java_vm()?);
+        let mut compiler = Compiler::new(boot, options);
         let mut warming =
             Warming { left: if warm_up { WARM_UP } else { Duration::ZERO }, ..Warming::default() };
         loop {
@@ -50,10 +59,11 @@ pub fn serve(
                     (compiler.find(env, &snapshot, &class)?, snapshot)
                 }
             };
-            protocol::send(&socket, &compilation)?;
+            let has_classes = !compilation.build.classes.is_empty();
+            assist.replies.send(&FromJavac::Compiled(compilation))?;
             compiler.tidy(env)?;
             warming.served += 1;
-            if !compilation.build.classes.is_empty() {
+            if has_classes {
                 warming.sample = Some(snapshot);
             }
         }

@@ -10,15 +10,21 @@ use super::sources::Sources;
 /// The most folders under the source root that are searched.
 const FOLDERS: usize = 200;
 
-/// A source with a `main` whose names lead, through any others, to the helper.
+/// A source whose names lead, through any others, to the helper.
 pub struct User {
     pub path: PathBuf,
+    has_main: bool,
     /// It has the helper's name in a string, so it may use it with no reference that javac sees.
     pub by_reflection: bool,
 }
 
-/// The likely users of the file at `helper`, nearest first.
+/// The programs that are likely to use the file at `helper`, nearest first.
 pub fn users(sources: &mut Sources, helper: &Path, outline: &Outline) -> Vec<User> {
+    dependants(sources, helper, outline).into_iter().filter(|user| user.has_main).collect()
+}
+
+/// The same, with the sources that have no `main`.
+pub fn dependants(sources: &mut Sources, helper: &Path, outline: &Outline) -> Vec<User> {
     let mut folders = sources.layout.folders(&outline.package);
     if !outline.package.is_empty() {
         folders.extend(tree(&sources.layout.root));
@@ -40,9 +46,8 @@ pub fn users(sources: &mut Sources, helper: &Path, outline: &Outline) -> Vec<Use
             let uses = by_reflection || names.iter().any(|name| other.words.contains(name));
             if uses {
                 next.extend(other.outline.types.clone());
-                users.extend(
-                    other.outline.has_main.then(|| User { path: path.clone(), by_reflection }),
-                );
+                let has_main = other.outline.has_main;
+                users.push(User { path: path.clone(), has_main, by_reflection });
             }
             !uses
         });
@@ -52,7 +57,7 @@ pub fn users(sources: &mut Sources, helper: &Path, outline: &Outline) -> Vec<Use
 }
 
 /// `root` and the folders below it that could be packages, level by level.
-fn tree(root: &Path) -> Vec<PathBuf> {
+pub fn tree(root: &Path) -> Vec<PathBuf> {
     let mut folders = vec![root.to_owned()];
     for next in 0..FOLDERS {
         let Some(folder) = folders.get(next) else { break };
