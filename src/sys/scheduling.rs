@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-/// Lowers the priority of the calling thread, and of those that it starts, by `niceness`, and has
-/// them run in turns of this length. Where the system refuses either, all still works.
-///
 /// Since Linux 6.12, a thread that wakes takes the processor at once from one with longer turns.
-/// Otherwise each thread on a key's way, the kernel's and the terminal's too, may wait for a tick.
-pub fn give_way(niceness: i32, turn: Duration) {
+/// This is just above the kernel's longest default, as one that does not has to wait for its end.
+const TURN: Duration = Duration::from_millis(3);
+
+/// Lowers the priority of the calling thread, and of those that it starts, by `niceness`, and has
+/// them run in long turns. Where the system refuses either, all still works.
+pub fn give_way(niceness: i32) {
     let niceness = rustix::process::nice(niceness).unwrap_or(0);
     #[cfg(not(target_os = "linux"))]
-    let _ = (niceness, turn);
+    let _ = (niceness, TURN);
     #[cfg(target_os = "linux")]
     {
         let attributes = libc::sched_attr {
@@ -19,7 +20,7 @@ pub fn give_way(niceness: i32, turn: Duration) {
             sched_flags: 0,
             sched_nice: niceness,
             sched_priority: 0,
-            sched_runtime: turn.as_nanos() as u64,
+            sched_runtime: TURN.as_nanos() as u64,
             sched_deadline: 0,
             sched_period: 0,
         };

@@ -1,6 +1,7 @@
 //! Reading the terminal's bytes, and the signals that concern a program that owns it.
 
-use std::io;
+use std::io::{self, PipeReader};
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -45,15 +46,28 @@ pub fn end_by(signal: i32) -> io::Result<()> {
     signal_hook::low_level::emulate_default_handler(signal)
 }
 
-/// Reads what has been typed: `None` if nothing came in time, and 0 bytes if the terminal is gone.
-pub fn read(bytes: &mut [u8], timeout: Option<Duration>) -> io::Result<Option<usize>> {
+/// Reads what has been typed: `None` if nothing came in time or before `bell` could be read, and 0
+/// bytes if the terminal is gone.
+pub fn read(
+    bytes: &mut [u8],
+    timeout: Option<Duration>,
+    bell: Option<&PipeReader>,
+) -> io::Result<Option<usize>> {
     let input = rustix::stdio::stdin();
     let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
-    let mut waited_on = [PollFd::new(&input, PollFlags::IN)];
-    if retry_on_intr(|| poll(&mut waited_on, timeout.as_ref()))? == 0 {
+    let mut waited_on = vec![PollFd::new(&input, PollFlags::IN)];
+    waited_on.extend(bell.map(|bell| PollFd::new(bell, PollFlags::IN)));
+    retry_on_intr(|| poll(&mut waited_on, timeout.as_ref()))?;
+    if waited_on[0].revents().is_empty() {
         return Ok(None);
     }
     Ok(Some(retry_on_intr(|| rustix::io::read(input, &mut *bytes))?))
+}
+
+/// Whether a read would return at once.
+pub fn is_readable(file: impl AsFd) -> bool {
+    let mut polled = [PollFd::new(&file, PollFlags::IN)];
+    retry_on_intr(|| poll(&mut polled, Some(&Timespec::default()))) != Ok(0)
 }
 
 /// Writes to the terminal past the standard library's line buffer, which would split a frame.

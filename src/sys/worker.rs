@@ -8,6 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
+use parking_lot::Mutex;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions as Wait};
 
@@ -18,23 +19,26 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 /// Makes the kernel kill the child when the *thread* that spawns it ends, `kill -9` included.
 pub fn die_with_this_thread(command: &mut Command) -> &mut Command {
-    #[cfg(target_os = "linux")]
     // SAFETY: the closure makes one system call, and neither allocates nor locks.
-    unsafe {
-        command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?));
-    }
-    command
+    unsafe { command.pre_exec(die_with_parent) }
+}
+
+fn die_with_parent() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    Ok(())
 }
 
 /// Spawns `command` with one end of a new socket, whose number is its last argument.
+///
+/// With no `pre_exec` step this is no fork, after which the UI would fault on each page it writes.
 pub fn spawn_connected(mut command: Command) -> io::Result<(Child, UnixStream)> {
+    /// Keeps one worker's end from leaking into another.
+    static INHERITING: Mutex<()> = Mutex::new(());
+    let _only_one = INHERITING.lock();
     let (ours, theirs) = UnixStream::pair()?;
-    command.arg0("jlive").arg(theirs.as_raw_fd().to_string());
-    // SAFETY: the closure makes one system call, and neither allocates nor locks.
-    unsafe {
-        command.pre_exec(move || Ok(fcntl_setfd(&theirs, FdFlags::empty())?));
-    }
-    Ok((die_with_this_thread(&mut command).spawn()?, ours))
+    fcntl_setfd(&theirs, FdFlags::empty())?;
+    Ok((command.arg0("jlive").arg(theirs.as_raw_fd().to_string()).spawn()?, ours))
 }
 
 /// Sends `signal` to a child that has not been reaped, and with `group` to what it started too.
@@ -54,10 +58,14 @@ pub fn is_alive(child: &Child) -> bool {
 }
 
 /// Takes over the socket that [`spawn_connected`] passed. The program's own children do not get it.
+///
+/// From now on the process dies with the thread that spawned it. If that has gone already, the
+/// socket is closed.
 pub fn inherited_socket(number: RawFd) -> io::Result<UnixStream> {
     if number <= libc::STDERR_FILENO {
         return Err(io::ErrorKind::InvalidInput.into());
     }
+    die_with_parent()?;
     // SAFETY: the number is not -1, and the call fails harmlessly if nothing is open under it.
     fcntl_setfd(unsafe { BorrowedFd::borrow_raw(number) }, FdFlags::CLOEXEC)?;
     #[cfg(target_os = "linux")]
@@ -115,13 +123,6 @@ pub fn prefer_utf8_locale() {
             std::env::set_var("LC_ALL", "C.UTF-8");
         }
     }
-}
-
-/// Whether a read of standard input would return at once.
-pub fn input_is_ready() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let stdin = rustix::stdio::stdin();
-    poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
 }
 
 /// Ends the process now, without the exit handlers that would race with a running JVM.

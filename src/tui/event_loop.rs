@@ -1,7 +1,8 @@
 //! Feeds events to the state and frames to the terminal.
 //!
-//! Keys come first, an edit goes to the engine before it is drawn, and no frame waits for a timer
-//! except those of a program that keeps printing.
+//! Keys come first, and no frame waits for a timer except those of a program that keeps printing.
+//! An edit is drawn before it goes to the engine, as the threads which that wakes would take this
+//! one's processor until the scheduler's next tick.
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -10,7 +11,8 @@ use crossbeam_channel::{Receiver, Select, TryRecvError};
 
 use super::app::{App, Effect, Redraw};
 use super::disk::DiskEvent;
-use super::terminal::{Terminal, TerminalEvent};
+use super::doorbell::Doorbell;
+use super::terminal::{Keyboard, Terminal, TerminalEvent};
 use super::view;
 use crate::engine::Event;
 use crate::sys::terminal::Notice;
@@ -24,8 +26,10 @@ pub const PACE: Duration = Duration::from_millis(25);
 
 pub struct EventLoop {
     pub terminal: Terminal,
+    pub keyboard: Keyboard,
+    pub doorbell: Doorbell,
     pub app: App,
-    pub from_terminal: Receiver<TerminalEvent>,
+    pub signals: Receiver<TerminalEvent>,
     pub from_engine: Receiver<Event>,
     pub from_disk: Receiver<DiskEvent>,
     /// What a thread said as it panicked.
@@ -53,18 +57,20 @@ impl EventLoop {
                 self.app.tick(now);
                 redraw = Redraw::Now;
             }
-            // Before any return, so that the last keys reach the draft.
-            self.app.flush();
-            if let Some(exit) = exit?.or(self.apply_effects()?) {
-                return Ok(exit);
-            }
-
+            let exit = exit.and_then(|exit| Ok(exit.or(self.apply_effects()?)));
             if redraw == Redraw::Paced && next_paced <= now {
                 (redraw, next_paced) = (Redraw::Now, now + PACE);
             }
-            if redraw == Redraw::Now {
-                redraw = self.draw()?;
+            let drawn = match exit {
+                Ok(None) if redraw == Redraw::Now => self.draw(),
+                _ => Ok(redraw),
+            };
+            // Before any return, so that the last keys reach the draft.
+            self.app.flush();
+            if let Some(exit) = exit? {
+                return Ok(exit);
             }
+            redraw = drawn?;
             match redraw {
                 Redraw::No => self.wait(self.app.deadline()),
                 Redraw::Paced => {
@@ -78,7 +84,7 @@ impl EventLoop {
 
     fn take_terminal_events(&mut self, redraw: &mut Redraw) -> io::Result<Option<Exit>> {
         let start = Instant::now();
-        while let Ok(event) = self.from_terminal.try_recv() {
+        while let Some(event) = self.keyboard.take().or_else(|| self.signals.try_recv().ok()) {
             *redraw = Redraw::Now;
             match event {
                 TerminalEvent::Gesture(gesture, _) => self.app.on_gesture(gesture, Instant::now()),
@@ -119,7 +125,7 @@ impl EventLoop {
                 *next_paced = start;
             }
             *redraw = self.app.on_engine_event(event, start).max(*redraw);
-            if start.elapsed() > OUTPUT_SLICE || !self.from_terminal.is_empty() {
+            if start.elapsed() > OUTPUT_SLICE || self.keyboard.has_event() {
                 return;
             }
         }
@@ -151,15 +157,20 @@ impl EventLoop {
         Ok(if is_coloured { Redraw::No } else { Redraw::Now })
     }
 
-    fn wait(&self, until: Option<Instant>) {
-        let mut select = Select::new();
-        select.recv(&self.from_terminal);
-        select.recv(&self.from_engine);
-        select.recv(&self.from_disk);
-        select.recv(&self.panics);
-        match until {
-            Some(deadline) => select.ready_deadline(deadline).ok(),
-            None => Some(select.ready()),
-        };
+    fn wait(&mut self, until: Option<Instant>) {
+        let (signals, engine) = (self.signals.clone(), self.from_engine.clone());
+        let (disk, panics) = (self.from_disk.clone(), self.panics.clone());
+        if !(signals.is_empty() && engine.is_empty() && disk.is_empty() && panics.is_empty()) {
+            return;
+        }
+        let bell = self.doorbell.ring_after(move || {
+            let mut select = Select::new();
+            select.recv(&signals);
+            select.recv(&engine);
+            select.recv(&disk);
+            select.recv(&panics);
+            select.ready();
+        });
+        self.keyboard.wait(until, Some(bell));
     }
 }

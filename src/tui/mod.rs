@@ -4,6 +4,7 @@ mod action;
 mod app;
 mod disk;
 mod document;
+mod doorbell;
 mod event_loop;
 mod key;
 mod keymap;

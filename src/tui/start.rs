@@ -11,10 +11,11 @@ use encoding_rs::Encoding;
 
 use super::app::{App, Overrides, Parts};
 use super::disk::{Disk, DiskEvent, Store};
+use super::doorbell::Doorbell;
 use super::event_loop::{EventLoop, Exit};
 use super::keymap::Keymap;
 use super::place::file_and_position;
-use super::terminal::{Terminal, listen};
+use super::terminal::{Keyboard, Terminal, signals};
 use crate::config::Config;
 use crate::editor::{ColorDepth, Theme};
 use crate::engine::{self, Answers, Engine};
@@ -72,7 +73,7 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         input: input.map(|path| read_input(&path, encoding)).transpose()?,
     };
     let terminal = Terminal::open()?;
-    let from_terminal = listen()?;
+    let (_, signals) = signals()?;
     let (engine, from_engine) =
         Engine::start(engine::Settings { interactive: true, expects_questions: true, ..settings });
     let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
@@ -95,7 +96,8 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     }
     app.activate(0);
     app.apply(overrides);
-    Ok(EventLoop { terminal, app, from_terminal, from_engine, from_disk, panics: catch_panics() })
+    let (keyboard, doorbell, panics) = (Keyboard::default(), Doorbell::new()?, catch_panics());
+    Ok(EventLoop { terminal, keyboard, doorbell, app, signals, from_engine, from_disk, panics })
 }
 
 /// A theme that is `named` on the command line must load. The config's may give way to another.

@@ -10,7 +10,6 @@ mod runner;
 use std::os::fd::RawFd;
 use std::os::unix::net::UnixStream;
 use std::thread;
-use std::time::Duration;
 
 use anyhow::Context;
 
@@ -41,8 +40,7 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
                 assist = Some(compiler::AssistThread::spawn(&boot, &socket)?);
             }
             // The compiler comes before a program that is about to be superseded.
-            let (niceness, turn) = if boot.role == Role::Live { (5, 6) } else { (1, 4) };
-            sys::scheduling::give_way(niceness, Duration::from_millis(turn));
+            sys::scheduling::give_way(if boot.role == Role::Live { 5 } else { 1 });
             // Without the kernel's help the JVM's own layer stands alone, and the engine knows.
             let _ = sys::confine();
         }

@@ -68,7 +68,12 @@ impl Buffer {
 
     /// The whole text, with `\n` line ends. It is put together once for each revision.
     pub fn text(&self) -> Arc<str> {
-        self.text.get_or_init(|| self.lines.iter().collect::<Vec<_>>().join("\n").into()).clone()
+        let join = || {
+            let mut text = String::with_capacity(self.saved.len() * 9 / 8);
+            self.lines.iter().for_each(|line| text.extend([line, "\n"]));
+            text[..text.len() - 1].into()
+        };
+        self.text.get_or_init(join).clone()
     }
 
     /// Grows with every change to the text, undoing included.
@@ -76,8 +81,12 @@ impl Buffer {
         self.changes.len() as u64
     }
 
+    /// Each frame asks, so this does not put the whole text together.
     pub fn is_modified(&self) -> bool {
-        self.text() != self.saved
+        match self.text.get() {
+            Some(text) => *text != self.saved,
+            None => !self.lines.iter().eq(self.saved.split('\n')),
+        }
     }
 
     /// Notes the text that reached the disk. Typing may have gone on since it was taken.

@@ -15,7 +15,7 @@ use ratatui::layout::{Position, Rect};
 pub use decode::{Gesture, Mouse, MouseKind};
 use encode::Encoder;
 pub use encode::{ATTRIBUTES, BASIC_COLOURS};
-pub use events::{TerminalEvent, listen};
+pub use events::{Keyboard, TerminalEvent, listen, signals};
 
 use crate::sys::terminal::write;
 use crate::text::printable_lines;

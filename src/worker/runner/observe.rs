@@ -78,7 +78,7 @@ unsafe fn reading(raw: *mut JNIEnv, stream: jobject) {
     // SAFETY: the caller vouches for both.
     unsafe {
         if of_stream(raw, stream, Direction::In) == libc::STDIN_FILENO
-            && !sys::worker::input_is_ready()
+            && !sys::terminal::is_readable(std::io::stdin())
         {
             with_env(raw, |env| {
                 link::send(&FromRunner::WantsInput(classes::user_stack(env)));
