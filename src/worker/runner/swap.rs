@@ -22,6 +22,9 @@ const SWAPPED: &str = "jlive/support/Swapped";
 const RETURNING: Duration = Duration::from_secs(2);
 /// The JVM frees old versions of classes only in a full collection, which a program may never need.
 const SWAPS_PER_COLLECTION: i32 = 50;
+/// HotSpot adds each swap's new constants to a class's old ones, in a copy that is larger than any
+/// block it has freed. So its memory grows with the square of the swaps, to some 45 MB by this many.
+const MOST_SWAPS: i32 = 2000;
 const POLLING: Duration = Duration::from_millis(2);
 
 static LOADER: OnceLock<Global<JObject<'static>>> = OnceLock::new();
@@ -92,6 +95,9 @@ fn note_call() {
 
 fn attempt(env: &mut Env, build: &Build) -> anyhow::Result<Vec<Changed>> {
     let loader = LOADER.get().ok_or(Obstacle("the program was still starting".to_owned()))?;
+    if STATE.lock().number >= MOST_SWAPS {
+        return Err(Obstacle(format!("the JVM is full of old code after {MOST_SWAPS} swaps")).into());
+    }
     // Nothing is loaded meanwhile, so no class can come in with old code unseen.
     let loading = env.lock_obj(loader)?;
     let new_path = libraries::open(env, &build.class_path)?;
