@@ -1,8 +1,8 @@
 //! Measures the real binary on a pty, on each JDK, and prints the results as Markdown tables.
 //!
 //! ```text
-//! cargo bench                          everything
-//! cargo bench -- edit echo/floods/17   the rows whose table/row/JDK name holds one of these
+//! scripts/bench                        everything
+//! scripts/bench edit echo/floods/17    the rows whose table/row/JDK name holds one of these
 //! ```
 //!
 //! Each module but the helpers makes one [`table::Table`]: a new measurement is one more row or table.
@@ -11,8 +11,11 @@ mod commands;
 mod echo;
 mod edit;
 mod ide;
+mod memory;
+mod peers;
 mod program;
 mod samples;
+mod script;
 mod start;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -40,11 +43,16 @@ fn main() -> Result<()> {
         ide::Ide::running(jdk, &program::six_lines());
     }
     let tables = [
-        edit::table(),
+        edit::inside_method(),
+        edit::others(),
+        peers::table(),
+        edit::scale(),
         values::table(),
         echo::table(),
-        start::table(),
+        start::first_frame(),
+        start::first_output(),
         commands::table(),
+        memory::table(),
         watch::speed(),
         watch::endurance(),
     ];

@@ -43,9 +43,33 @@ impl Table {
         println!("### {}\n\n| {} | JDK | {} |", self.title, self.name, self.columns.join(" | "));
         println!("| --- | --- |{}", " ---: |".repeat(self.columns.len()));
         for ((row, measure), jdk) in &wanted {
-            println!("| {row} | {} | {} |", jdk.version, measure(jdk)?.join(" | "));
+            let cells = undisturbed(|| measure(jdk))?;
+            println!("| {row} | {} | {} |", jdk.version, cells.join(" | "));
         }
         println!();
         Ok(wanted.len())
     }
+}
+
+/// Measures again while a virtual machine's host takes its processors away for over 1% of the time.
+fn undisturbed(measure: impl Fn() -> Result<Vec<String>>) -> Result<Vec<String>> {
+    const ATTEMPTS: usize = 3;
+    let mut cells = Vec::new();
+    for _ in 0..ATTEMPTS {
+        let before = ticks();
+        cells = measure()?;
+        let [stolen, all] = [0, 1].map(|at| ticks()[at] - before[at]);
+        if stolen * 100 <= all {
+            return Ok(cells);
+        }
+    }
+    cells[0] += " (disturbed)";
+    Ok(cells)
+}
+
+/// The processors' ticks so far: those that were stolen, and all.
+fn ticks() -> [u64; 2] {
+    let stat = std::fs::read_to_string("/proc/stat").unwrap_or_default();
+    let kinds: Vec<u64> = stat.split_whitespace().skip(1).take(8).flat_map(str::parse).collect();
+    [kinds.last().copied().unwrap_or(0), kinds.iter().sum()]
 }

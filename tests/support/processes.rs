@@ -32,3 +32,11 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(2));
     }
 }
+
+/// The memory of `pid` and all its descendants, each shared page split among those that share it.
+pub fn proportional_megabytes(pid: u32) -> f64 {
+    let own = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
+    let own = own.split_whitespace().skip_while(|word| *word != "Pss:").nth(1);
+    let own = own.and_then(|kilobytes| kilobytes.parse::<f64>().ok()).unwrap_or(0.0) / 1024.0;
+    own + children(pid).into_iter().map(proportional_megabytes).sum::<f64>()
+}
