@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use noak::reader::{self, AttributeContent};
 
+use super::view::{ClassView, Method, span_in};
 use super::{DecodeError, name, references};
 use crate::program::{Build, Class, LineMap};
 
@@ -44,15 +45,10 @@ pub fn behaviour(classes: &[Class]) -> Result<[u8; 32], DecodeError> {
 pub fn line_map(old: &Build, new: &Build) -> Result<(LineMap, bool), DecodeError> {
     let (mut map, mut exact) = (LineMap::default(), true);
     for (old, new) in old.classes.iter().zip(&new.classes) {
-        for (before, after) in tables(&old.bytes)?.iter().zip(tables(&new.bytes)?) {
-            let (before, after) = (before.read(&old.bytes), after.read(&new.bytes));
-            let mut offsets: Vec<_> = before.iter().chain(&after).map(|entry| entry.0).collect();
-            offsets.sort_unstable();
-            for offset in offsets {
-                if let (Some(from), Some(to)) = (line_at(&before, offset), line_at(&after, offset))
-                {
-                    exact &= map.insert(&old.source, from, to);
-                }
+        let (before, after) = (ClassView::new(&old.bytes)?, ClassView::new(&new.bytes)?);
+        for (before, after) in before.methods.iter().zip(&after.methods) {
+            for (from, to) in lines_of(before).zip(lines_of(after)) {
+                exact &= from.zip(to).is_none_or(|(from, to)| map.insert(&old.source, from, to));
             }
         }
     }
@@ -75,25 +71,19 @@ pub fn renumber(bytes: &mut [u8], new_line: impl Fn(u32) -> u32) -> Result<(), D
     Ok(())
 }
 
-impl Table {
-    /// Each code offset and the line that starts there, by offset.
-    fn read(&self, bytes: &[u8]) -> Vec<(u16, u16)> {
-        let entry = |e: &[u8]| (u16::from_be_bytes([e[0], e[1]]), u16::from_be_bytes([e[2], e[3]]));
-        let mut entries: Vec<_> =
-            bytes[self.entries.clone()].chunks_exact(ENTRY).map(entry).collect();
-        entries.sort_by_key(|entry| entry.0);
-        entries
-    }
-}
-
-fn line_at(entries: &[(u16, u16)], offset: u16) -> Option<u32> {
-    entries[..entries.partition_point(|entry| entry.0 <= offset)].last().map(|entry| entry.1.into())
+/// The line of each instruction. Their offsets would not do, as those of a spliced method may differ.
+fn lines_of(method: &Method) -> impl Iterator<Item = Option<u32>> {
+    method.code.iter().flat_map(|code| {
+        let lines = code.lines();
+        code.instructions.iter().map(move |instruction| {
+            lines.range(..=instruction.offset).next_back().map(|(_, line)| *line)
+        })
+    })
 }
 
 /// The line table of each method that has one, in the file's order.
 fn tables(bytes: &[u8]) -> Result<Vec<Table>, DecodeError> {
     let class = reader::Class::new(bytes)?;
-    let offset = |part: &[u8]| part.as_ptr().addr() - bytes.as_ptr().addr();
     let mut tables = Vec::new();
     for method in class.methods() {
         for attribute in method?.attributes() {
@@ -101,13 +91,13 @@ fn tables(bytes: &[u8]) -> Result<Vec<Table>, DecodeError> {
             let AttributeContent::Code(code) = attribute.read_content(class.pool())? else {
                 continue;
             };
-            let start = offset(attribute.content());
+            let start = span_in(bytes, attribute.content()).start;
             for inner in code.attributes() {
                 let inner = inner?;
                 if name(class.pool().retrieve(inner.name())?) == "LineNumberTable"
                     && let Some(entries) = inner.content().get(2..)
                 {
-                    let entries = offset(entries)..offset(entries) + entries.len();
+                    let entries = span_in(bytes, entries);
                     tables.push(Table { code_length: start - 4..start, entries });
                     break;
                 }

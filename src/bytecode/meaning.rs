@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use noak::reader::attributes::{BootstrapMethods, ConstantValue};
+use noak::reader::attributes::ConstantValue;
 use noak::reader::cpool::Item;
 
 use super::opcodes::{IRETURN, LDC, RETURN};
@@ -42,7 +42,7 @@ const DEPTH: u32 = 12;
 impl<'a> Meaning<'a> {
     pub fn of(view: &'a ClassView<'a>) -> Result<Self, DecodeError> {
         let (class, pool) = (&view.class, view.class.pool());
-        let speller = Speller::new(view)?;
+        let speller = Speller::new(view);
         let mut head = format!("{:?}", class.access_flags());
         for parent in class.super_class().map(Ok).into_iter().chain(class.interfaces()) {
             speller.spell(parent?.as_u16(), DEPTH, &mut head)?;
@@ -84,19 +84,14 @@ impl<'a> Meaning<'a> {
 }
 
 impl<'a> Speller<'a> {
-    fn new(view: &'a ClassView<'a>) -> Result<Self, DecodeError> {
-        let table =
-            view.class.attributes().find_attribute::<BootstrapMethods>(view.class.pool())?;
-        let mut bootstraps = Vec::new();
-        for bootstrap in table.iter().flat_map(BootstrapMethods::methods) {
-            let bootstrap = bootstrap?;
-            let arguments =
-                bootstrap.arguments().into_iter().map(|argument| Ok(argument?.as_u16()));
-            let method = [Ok(bootstrap.method_ref().as_u16())];
-            bootstraps
-                .push(method.into_iter().chain(arguments).collect::<Result<_, DecodeError>>()?);
-        }
-        Ok(Self { view, bootstraps })
+    fn new(view: &'a ClassView<'a>) -> Self {
+        // Its method, the count of its arguments, and those.
+        let indices = |raw: &[u8]| {
+            let numbers = raw.as_chunks().0.iter().copied().map(u16::from_be_bytes);
+            numbers.enumerate().filter(|(at, _)| *at != 1).map(|(_, index)| index).collect()
+        };
+        let bootstraps = view.raw_bootstraps().into_iter().flatten().map(indices).collect();
+        Self { view, bootstraps }
     }
 
     fn code(&self, code: &Code) -> Result<String, DecodeError> {

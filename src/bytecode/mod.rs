@@ -9,8 +9,11 @@ mod origin;
 mod probes;
 mod references;
 mod rewrite;
+mod splice;
 mod stack_map;
 mod swap;
+mod tags;
+mod transplant;
 mod view;
 
 pub use entry::{MainRules, main_method};
@@ -22,6 +25,7 @@ pub use probes::{
     Home, Kind, MethodName, PROBE, Site, Type, Used, instrument, loops_around, used_on_line,
 };
 pub use references::{Reference, redirect_call, references};
+pub use splice::{agree, has_method, splice};
 pub use swap::{Changed, Obstacle, Versions, mark_calls, plan_swap};
 
 /// A name in a class file. One that is not valid UTF-8 equals none that jlive looks for.

@@ -3,6 +3,8 @@
 use noak::reader::Class;
 use noak::reader::cpool::{self, ConstantPool, Index, Item};
 
+use super::tags::METHOD_REF;
+use super::view::ClassView;
 use super::{DecodeError, name};
 
 /// A class, or one of its fields or methods. Class names are spelt as in `java/lang/String`.
@@ -16,6 +18,14 @@ pub fn references(bytes: &[u8]) -> Result<Vec<Reference<'_>>, DecodeError> {
     let class = Class::new(bytes)?;
     let pool = class.pool();
     pool.iter().filter_map(|item| reference(pool, item).transpose()).collect()
+}
+
+/// What the constant at `index` stands for, if that is a class or a member.
+pub fn reference_at<'a>(
+    class: &ClassView<'a>,
+    index: u16,
+) -> Result<Option<Reference<'a>>, DecodeError> {
+    reference(class.class.pool(), class.constant(index)?)
 }
 
 fn reference<'a>(
@@ -40,14 +50,13 @@ fn reference<'a>(
 /// The class with its calls of `from` going to `to`, a static method of the same signature that
 /// it also calls. `None` if it does not call both.
 pub fn redirect_call(bytes: &[u8], from: Reference, to: Reference) -> Option<Vec<u8>> {
-    const METHOD_REF_TAG: u8 = 10;
     let class = Class::new(bytes).ok()?;
     let entry = |wanted| {
         class.pool().iter().find_map(|item| match item {
             Item::MethodRef(method) if reference(class.pool(), item).ok()? == Some(wanted) => {
                 let [a, b] = method.class.as_u16().to_be_bytes();
                 let [c, d] = method.name_and_type.as_u16().to_be_bytes();
-                Some([METHOD_REF_TAG, a, b, c, d])
+                Some([METHOD_REF, a, b, c, d])
             }
             _ => None,
         })

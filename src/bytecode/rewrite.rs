@@ -3,23 +3,29 @@
 //! What is inserted must not branch, and must leave the stack and the locals as it found them. Then
 //! the stack map's frames stay true and only move, so no types have to be worked out.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use noak::reader::cpool::Item;
-
 use super::opcodes::*;
 use super::stack_map;
-use super::view::{Attribute, ClassView, Code, Instruction};
+use super::tags::{CLASS, DOUBLE, INTEGER, LONG, METHOD_REF, NAME_AND_TYPE, UTF8};
+use super::view::{
+    ATTRIBUTE_HEADER, Attribute, BOOTSTRAPS, ClassView, Code, Instruction, POOL, span_in,
+};
 
 pub struct Rewriter<'a> {
     view: &'a ClassView<'a>,
-    /// The constants that are added, and the index of each by its bytes.
+    /// The constants that are added.
     constants: Vec<u8>,
-    indices: HashMap<Vec<u8>, u16>,
+    /// The index of each constant that may be used again, by its bytes.
+    indices: HashMap<Cow<'a, [u8]>, u16>,
     /// The index that the next constant gets, which is also the pool's count.
     next_index: u16,
     pool_end: usize,
+    /// All bootstrap methods, and the index of their table's name once one has been added.
+    bootstraps: Vec<Cow<'a, [u8]>>,
+    bootstraps_name: Option<u16>,
     replaced: Vec<(Range<usize>, Vec<u8>)>,
 }
 
@@ -45,106 +51,70 @@ pub struct Moves {
     pub instructions: HashMap<usize, usize>,
 }
 
-/// The bytes before the pool's count, and before its entries.
+/// The bytes before the pool's count.
 const POOL_COUNT: usize = 8;
-const POOL: usize = 10;
 
 impl<'a> Rewriter<'a> {
     pub fn new(view: &'a ClassView<'a>) -> Self {
-        let size = |item: &Item| match item {
-            Item::Utf8(text) => 3 + text.content.len(),
-            Item::Long(_) | Item::Double(_) => 9,
-            Item::MethodHandle(_) => 4,
-            Item::Class(_)
-            | Item::String(_)
-            | Item::MethodType(_)
-            | Item::Module(_)
-            | Item::Package(_) => 3,
-            _ => 5,
-        };
         Self {
             view,
             constants: Vec::new(),
             indices: HashMap::new(),
             next_index: u16::from_be_bytes([view.bytes[POOL_COUNT], view.bytes[POOL_COUNT + 1]]),
-            pool_end: POOL + view.class.pool().iter().map(size).sum::<usize>(),
+            pool_end: POOL + view.raw_constants().iter().map(|raw| raw.len()).sum::<usize>(),
+            bootstraps: Vec::new(),
+            bootstraps_name: None,
             replaced: Vec::new(),
         }
     }
 
-    /// The instruction that calls a static method, whose names must be ASCII. `None` if the pool is full.
+    /// One that adds no constant or bootstrap method that the class already has.
+    pub fn sharing(view: &'a ClassView<'a>) -> Option<Self> {
+        Some(Self {
+            indices: view.raw_constants().into_iter().map(Cow::from).zip(0..=u16::MAX).collect(),
+            bootstraps: view.raw_bootstraps()?.into_iter().map(Cow::from).collect(),
+            ..Self::new(view)
+        })
+    }
+
+    /// The instruction that calls a static method. `None` if the pool is full.
     pub fn call(&mut self, class: &str, method: &str, descriptor: &str) -> Option<[u8; 3]> {
-        const CLASS: u8 = 7;
-        const METHOD_REF: u8 = 10;
-        const NAME_AND_TYPE: u8 = 12;
         let (class, method, descriptor) =
             (self.text(class)?, self.text(method)?, self.text(descriptor)?);
-        let class = self.constant(CLASS, &class)?;
-        let member = self.constant(NAME_AND_TYPE, &[method, descriptor].concat())?;
-        let [high, low] = self.constant(METHOD_REF, &[class, member].concat())?;
+        let class = self.constant([vec![CLASS], numbers([class])].concat())?;
+        let member =
+            self.constant([vec![NAME_AND_TYPE], numbers([method, descriptor])].concat())?;
+        let [high, low] =
+            self.constant([vec![METHOD_REF], numbers([class, member])].concat())?.to_be_bytes();
         Some([INVOKESTATIC, high, low])
     }
 
     /// The instruction that pushes `value`. `None` if the pool is full.
     pub fn push(&mut self, value: i32) -> Option<[u8; 3]> {
-        const INTEGER: u8 = 3;
         let (opcode, [high, low]) = match i16::try_from(value) {
             Ok(short) => (SIPUSH, short.to_be_bytes()),
-            Err(_) => (LDC_W, self.constant(INTEGER, &value.to_be_bytes())?),
+            Err(_) => (
+                LDC_W,
+                self.constant([&[INTEGER], &value.to_be_bytes()[..]].concat())?.to_be_bytes(),
+            ),
         };
         Some([opcode, high, low])
     }
 
     /// Makes the insertions into one of the class's methods. `None` means that it would be too
-    /// large, and stays as it is. Methods must be taken in their order.
+    /// large, and stays as it is.
     pub fn insert(&mut self, code: &Code, insertions: &Insertions) -> Option<()> {
-        let (moves, length) = lay_out(code, insertions);
-        let label = |offset: usize| u16::try_from(*moves.labels.get(&offset)?).ok();
-        let mut body = insertions.entry.clone();
-        for instruction in &code.instructions {
-            body.extend(insertions.before.get(&instruction.offset).into_iter().flatten());
-            write_instruction(&mut body, instruction, &moves)?;
-            body.extend(insertions.after.get(&instruction.offset).into_iter().flatten());
-        }
-        let mut out = numbers([
-            code.max_stack.checked_add(insertions.stack)?,
-            code.max_locals.checked_add(insertions.locals)?,
-            0,
-            length.try_into().ok()?,
-        ]);
-        out.extend(body);
-        out.extend(u16::try_from(code.handlers.len()).ok()?.to_be_bytes());
-        for handler in &code.handlers {
-            out.extend(numbers([
-                label(handler.covers.start)?,
-                label(handler.covers.end)?,
-                label(handler.target)?,
-                handler.catches,
-            ]));
-        }
-        let mut attributes = Vec::new();
-        for attribute in &code.attributes {
-            // Any other, such as type annotations, has offsets that would now be wrong.
-            if matches!(
-                attribute.name,
-                "StackMapTable"
-                    | "LineNumberTable"
-                    | "LocalVariableTable"
-                    | "LocalVariableTypeTable"
-            ) {
-                attributes.push(
-                    [&attribute.name_index.to_be_bytes()[..], &sized(&moved(attribute, &moves)?)]
-                        .concat(),
-                );
-            }
-        }
-        out.extend(u16::try_from(attributes.len()).ok()?.to_be_bytes());
-        out.extend(attributes.concat());
-        self.replaced.push((code.span.clone(), sized(&out)));
-        Some(())
+        rewritten(code, insertions).map(|bytes| self.replace(code.span.clone(), bytes))
     }
 
-    pub fn finish(self) -> Vec<u8> {
+    /// Replaces a part of the file that lies after the constants.
+    pub fn replace(&mut self, span: Range<usize>, bytes: Vec<u8>) {
+        self.replaced.push((span, bytes));
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bootstraps_name.and_then(|name| self.write_bootstraps(name));
+        self.replaced.sort_by_key(|(span, _)| span.start);
         let bytes = self.view.bytes;
         let count = self.next_index.to_be_bytes();
         let mut out =
@@ -159,33 +129,106 @@ impl<'a> Rewriter<'a> {
         out
     }
 
-    fn text(&mut self, text: &str) -> Option<[u8; 2]> {
-        const UTF8: u8 = 1;
-        self.constant(
-            UTF8,
-            &[&u16::try_from(text.len()).ok()?.to_be_bytes(), text.as_bytes()].concat(),
-        )
+    /// The index of a name, which must not hold a NUL or a character past U+FFFF.
+    pub fn text(&mut self, text: &str) -> Option<u16> {
+        let length = u16::try_from(text.len()).ok()?.to_be_bytes();
+        self.constant([&[UTF8], &length[..], text.as_bytes()].concat())
     }
 
-    fn constant(&mut self, tag: u8, content: &[u8]) -> Option<[u8; 2]> {
-        let entry = [&[tag], content].concat();
-        if let Some(index) = self.indices.get(&entry) {
-            return Some(index.to_be_bytes());
+    /// The index of the constant with these bytes. `None` if the pool is full.
+    pub fn constant(&mut self, entry: Vec<u8>) -> Option<u16> {
+        if let Some(index) = self.indices.get(&entry[..]) {
+            return Some(*index);
         }
         let index = self.next_index;
-        self.next_index = index.checked_add(1)?;
+        self.next_index =
+            index.checked_add(if matches!(entry[0], LONG | DOUBLE) { 2 } else { 1 })?;
         self.constants.extend(&entry);
-        self.indices.insert(entry, index);
-        Some(index.to_be_bytes())
+        self.indices.insert(entry.into(), index);
+        Some(index)
+    }
+
+    /// The index of the bootstrap method with these bytes, for one made by [`Self::sharing`].
+    pub fn bootstrap(&mut self, entry: Vec<u8>) -> Option<u16> {
+        let known = self.bootstraps.iter().position(|known| **known == entry);
+        if known.is_none() {
+            self.bootstraps_name = Some(self.text(BOOTSTRAPS)?);
+            self.bootstraps.push(entry.into());
+        }
+        known.unwrap_or(self.bootstraps.len() - 1).try_into().ok()
+    }
+
+    fn write_bootstraps(&mut self, name: u16) -> Option<()> {
+        let (bytes, attributes) = (self.view.bytes, self.view.attributes()?);
+        let table = [numbers([self.bootstraps.len() as u16]), self.bootstraps.concat()].concat();
+        let table = [numbers([name]), sized(&table)].concat();
+        let span = |attribute: &Attribute| {
+            let content = span_in(bytes, attribute.content);
+            content.start - ATTRIBUTE_HEADER..content.end
+        };
+        if let Some(old) = attributes.iter().find(|attribute| attribute.name == BOOTSTRAPS) {
+            self.replace(span(old), table);
+        } else {
+            let first = attributes.first().map_or(bytes.len(), |first| span(first).start);
+            self.replace(
+                first - 2..first,
+                [numbers([attributes.len() as u16 + 1]), table].concat(),
+            );
+        }
+        Some(())
     }
 }
 
-fn numbers<const N: usize>(numbers: [u16; N]) -> Vec<u8> {
+/// The length and content of the `Code` attribute, with the insertions. `None` if it is too large.
+pub fn rewritten(code: &Code, insertions: &Insertions) -> Option<Vec<u8>> {
+    let (moves, length) = lay_out(code, insertions);
+    let label = |offset: usize| u16::try_from(*moves.labels.get(&offset)?).ok();
+    let mut body = insertions.entry.clone();
+    for instruction in &code.instructions {
+        body.extend(insertions.before.get(&instruction.offset).into_iter().flatten());
+        write_instruction(&mut body, instruction, &moves)?;
+        body.extend(insertions.after.get(&instruction.offset).into_iter().flatten());
+    }
+    let mut out = numbers([
+        code.max_stack.checked_add(insertions.stack)?,
+        code.max_locals.checked_add(insertions.locals)?,
+        0,
+        length.try_into().ok()?,
+    ]);
+    out.extend(body);
+    out.extend(u16::try_from(code.handlers.len()).ok()?.to_be_bytes());
+    for handler in &code.handlers {
+        out.extend(numbers([
+            label(handler.covers.start)?,
+            label(handler.covers.end)?,
+            label(handler.target)?,
+            handler.catches,
+        ]));
+    }
+    let mut attributes = Vec::new();
+    for attribute in &code.attributes {
+        // Any other, such as type annotations, has offsets that would now be wrong.
+        if matches!(
+            attribute.name,
+            "StackMapTable" | "LineNumberTable" | "LocalVariableTable" | "LocalVariableTypeTable"
+        ) {
+            attributes.push(
+                [&attribute.name_index.to_be_bytes()[..], &sized(&moved(attribute, &moves)?)]
+                    .concat(),
+            );
+        }
+    }
+    out.extend(u16::try_from(attributes.len()).ok()?.to_be_bytes());
+    out.extend(attributes.concat());
+    Some(sized(&out))
+}
+
+pub fn numbers<const N: usize>(numbers: [u16; N]) -> Vec<u8> {
     numbers.into_iter().flat_map(u16::to_be_bytes).collect()
 }
 
 /// An attribute's length, then its content.
-fn sized(content: &[u8]) -> Vec<u8> {
+pub fn sized(content: &[u8]) -> Vec<u8> {
     [&(content.len() as u32).to_be_bytes(), content].concat()
 }
 

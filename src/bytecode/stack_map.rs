@@ -17,16 +17,24 @@ const UNINITIALIZED: u8 = 8;
 struct Copier<'a> {
     rest: &'a [u8],
     out: Vec<u8>,
-    moves: &'a Moves,
+    moves: Option<&'a Moves>,
+    classes: &'a mut dyn FnMut(u16) -> Option<u16>,
 }
 
 /// `table` for code that has moved, or `None` if it is malformed.
 pub fn moved(table: &[u8], moves: &Moves) -> Option<Vec<u8>> {
-    let mut copier = Copier { rest: table, out: Vec::new(), moves };
+    copy(Copier { rest: table, out: Vec::new(), moves: Some(moves), classes: &mut Some })
+}
+
+/// `table`, with each class's index replaced.
+pub fn with_classes(table: &[u8], classes: &mut dyn FnMut(u16) -> Option<u16>) -> Option<Vec<u8>> {
+    copy(Copier { rest: table, out: Vec::new(), moves: None, classes })
+}
+
+fn copy(mut copier: Copier) -> Option<Vec<u8>> {
     // Each frame gives its distance from just after the last.
     let (mut old_next, mut new_next) = (0, 0);
     for _ in 0..copier.copy_number()? {
-        // The extended forms hold any distance, so every frame is written as one.
         let (tag, distance) = match copier.byte()? {
             tag @ SAME..ONE_ON_STACK => (SAME_EXTENDED, tag.into()),
             tag @ ONE_ON_STACK..RESERVED => (ONE_ON_STACK_EXTENDED, (tag - ONE_ON_STACK).into()),
@@ -34,9 +42,15 @@ pub fn moved(table: &[u8], moves: &Moves) -> Option<Vec<u8>> {
             tag => (tag, copier.number()?),
         };
         let old = old_next + usize::from(distance);
-        let new = *moves.labels.get(&old)?;
-        copier.out.push(tag);
-        copier.out.extend(u16::try_from(new.checked_sub(new_next)?).ok()?.to_be_bytes());
+        let new = copier.moves.map_or(Some(&old), |moves| moves.labels.get(&old)).copied()?;
+        // The shortest form, as javac writes it.
+        match (tag, u16::try_from(new.checked_sub(new_next)?).ok()?.to_be_bytes()) {
+            (SAME_EXTENDED, [0, near @ ..ONE_ON_STACK]) => copier.out.push(SAME + near),
+            (ONE_ON_STACK_EXTENDED, [0, near @ ..ONE_ON_STACK]) => {
+                copier.out.push(ONE_ON_STACK + near)
+            }
+            (_, [high, low]) => copier.out.extend([tag, high, low]),
+        }
         (old_next, new_next) = (old + 1, new + 1);
         match tag {
             ONE_ON_STACK_EXTENDED => copier.copy_types(1)?,
@@ -72,12 +86,15 @@ impl Copier<'_> {
         for _ in 0..count {
             let tag = self.byte()?;
             self.out.push(tag);
-            if tag == OBJECT {
-                self.copy_number()?;
-            } else if tag == UNINITIALIZED {
-                let new = *self.moves.instructions.get(&self.number()?.into())?;
-                self.out.extend(u16::try_from(new).ok()?.to_be_bytes());
-            }
+            let operand = match (tag, self.moves) {
+                (OBJECT, _) => self.number().and_then(&mut self.classes)?,
+                (UNINITIALIZED, Some(moves)) => {
+                    (*moves.instructions.get(&self.number()?.into())?).try_into().ok()?
+                }
+                (UNINITIALIZED, None) => self.number()?,
+                _ => continue,
+            };
+            self.out.extend(operand.to_be_bytes());
         }
         Some(())
     }

@@ -1,5 +1,6 @@
 //! A class file's methods and their instructions, as slices of its bytes.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use noak::AccessFlags;
@@ -20,6 +21,7 @@ pub struct Method<'a> {
     pub descriptor: &'a str,
     pub flags: AccessFlags,
     pub code: Option<Code<'a>>,
+    pub attributes: Vec<Attribute<'a>>,
 }
 
 pub struct Code<'a> {
@@ -52,8 +54,14 @@ pub struct Attribute<'a> {
     pub content: &'a [u8],
 }
 
+pub const BOOTSTRAPS: &str = "BootstrapMethods";
 /// The bytes of a `Code` attribute before its instructions.
 const CODE_HEADER: usize = 8;
+/// The bytes of an attribute before its content, and of a method before its attributes.
+pub const ATTRIBUTE_HEADER: usize = 6;
+const METHOD_HEADER: usize = 8;
+/// The bytes of a class file before its constants.
+pub const POOL: usize = 10;
 
 impl<'a> ClassView<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self, DecodeError> {
@@ -78,6 +86,7 @@ impl<'a> ClassView<'a> {
                 descriptor: name(descriptor),
                 flags: method.access_flags(),
                 code,
+                attributes: Attribute::all(method.attributes(), pool)?,
             });
         }
         Ok(Self { bytes, name: name(pool.retrieve(class.this_class())?.name), class, methods })
@@ -93,9 +102,72 @@ impl<'a> ClassView<'a> {
     pub fn constant(&self, index: u16) -> Result<&cpool::Item<'a>, DecodeError> {
         self.class.pool().get(cpool::Index::new(index)?)
     }
+
+    /// The bytes of each constant by its index. Those of an index that is not used are empty.
+    pub fn raw_constants(&self) -> Vec<&'a [u8]> {
+        use cpool::Item;
+        let (mut constants, mut at) = (vec![&self.bytes[..0]], POOL);
+        for item in self.class.pool().iter() {
+            let size = match item {
+                Item::Utf8(text) => 3 + text.content.len(),
+                Item::Long(_) | Item::Double(_) => 9,
+                Item::MethodHandle(_) => 4,
+                Item::Class(_)
+                | Item::String(_)
+                | Item::MethodType(_)
+                | Item::Module(_)
+                | Item::Package(_) => 3,
+                _ => 5,
+            };
+            constants.push(&self.bytes[at..at + size]);
+            constants.extend(
+                matches!(item, Item::Long(_) | Item::Double(_)).then_some(&self.bytes[..0]),
+            );
+            at += size;
+        }
+        constants
+    }
+
+    pub fn attributes(&self) -> Option<Vec<Attribute<'a>>> {
+        Attribute::all(self.class.attributes(), self.class.pool()).ok()
+    }
+
+    /// The bytes of each bootstrap method: its handle, the count of its arguments, and those.
+    pub fn raw_bootstraps(&self) -> Option<Vec<&'a [u8]>> {
+        let table = self.attributes()?.into_iter().find(|one| one.name == BOOTSTRAPS);
+        let (mut rest, mut bootstraps) =
+            (table.and_then(|it| it.content.get(2..)).unwrap_or_default(), Vec::new());
+        while let [_, _, high, low, ..] = *rest {
+            bootstraps
+                .push(rest.split_off(..4 + 2 * usize::from(u16::from_be_bytes([high, low])))?);
+        }
+        Some(bootstraps)
+    }
+
+    /// Where a method that has attributes is in the file.
+    pub fn span_of(&self, method: &Method) -> Option<Range<usize>> {
+        let span = |attribute: &Attribute| span_in(self.bytes, attribute.content);
+        let start = span(method.attributes.first()?).start - ATTRIBUTE_HEADER - METHOD_HEADER;
+        Some(start..span(method.attributes.last()?).end)
+    }
+}
+
+/// Where `part`, a slice of `file`, is in it.
+pub fn span_in(file: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - file.as_ptr().addr();
+    start..start + part.len()
 }
 
 impl<'a> Code<'a> {
+    /// The line that starts at each offset.
+    pub fn lines(&self) -> BTreeMap<usize, u32> {
+        let tables = self.attributes.iter().filter(|table| table.name == "LineNumberTable");
+        tables
+            .flat_map(Attribute::entries)
+            .map(|[offset, line]| (offset.into(), line.into()))
+            .collect()
+    }
+
     fn new(
         file: &[u8],
         content: &'a [u8],
@@ -113,18 +185,9 @@ impl<'a> Code<'a> {
             target: handler.handler().as_u32() as usize,
             catches: handler.catch_type().map_or(0, cpool::Index::as_u16),
         };
-        let attributes = read.attributes().into_iter().map(|attribute| {
-            let attribute = attribute?;
-            let index = attribute.name();
-            Ok(Attribute {
-                name_index: index.as_u16(),
-                name: name(pool.retrieve(index)?),
-                content: attribute.content(),
-            })
-        });
-        let start = content.as_ptr().addr() - file.as_ptr().addr();
+        let Range { start, end } = span_in(file, content);
         Ok(Self {
-            span: start - 4..start + content.len(),
+            span: start - 4..end,
             max_stack: read.max_stack(),
             max_locals: read.max_locals(),
             instructions: bounds
@@ -132,12 +195,27 @@ impl<'a> Code<'a> {
                 .map(|pair| Instruction { offset: pair[0], bytes: &code[pair[0]..pair[1]] })
                 .collect(),
             handlers: read.exception_handlers().map(handler).collect(),
-            attributes: attributes.collect::<Result<_, DecodeError>>()?,
+            attributes: Attribute::all(read.attributes(), pool)?,
         })
     }
 }
 
-impl Attribute<'_> {
+impl<'a> Attribute<'a> {
+    fn all(
+        attributes: impl IntoIterator<Item = Result<reader::Attribute<'a>, DecodeError>>,
+        pool: &cpool::ConstantPool<'a>,
+    ) -> Result<Vec<Self>, DecodeError> {
+        let read = |attribute: reader::Attribute<'a>| {
+            let index = attribute.name();
+            Ok(Self {
+                name_index: index.as_u16(),
+                name: name(pool.retrieve(index)?),
+                content: attribute.content(),
+            })
+        };
+        attributes.into_iter().map(|attribute| read(attribute?)).collect()
+    }
+
     /// The entries of a table such as `LineNumberTable`, each of `N` 16-bit numbers.
     pub fn entries<const N: usize>(&self) -> impl Iterator<Item = [u16; N]> {
         let entries = self.content.get(2..).unwrap_or_default().chunks_exact(2 * N);

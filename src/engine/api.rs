@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::program::{
-    CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Outcome, Probes,
+    CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Made, Outcome, Probes,
     Recording, Snapshot, Stream, Swap, Values,
 };
 
@@ -222,6 +222,7 @@ pub struct Compiled {
     pub class_path: Vec<PathBuf>,
     /// Nothing had changed since the last compile, so javac was not asked.
     pub reused: bool,
+    pub made: Made,
     pub elapsed: Duration,
 }
 

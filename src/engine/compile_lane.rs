@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
+use super::builds::{self, Unsaved};
 use super::launch::Launcher;
 use super::worker::Worker;
 use super::{Request, RunId, Then};
-use crate::program::{Diagnostic, Snapshot};
+use crate::program::{Diagnostic, Made, Snapshot};
 use crate::protocol::{Compilation, FromJavac, ToCompiler, ToJavac};
 
 #[derive(Default)]
@@ -18,13 +19,21 @@ pub struct CompileLane {
     proven: bool,
     running: Option<Running>,
     waiting: VecDeque<Job>,
-    /// How long the last job took.
-    usual: Duration,
+    /// How long the last whole compile took.
+    whole: Duration,
+    /// The job that checks the last result, which was spliced, and when it is due.
+    confirmation: Option<(Job, Instant)>,
+    /// The behaviour of the last result, if that came from the disk.
+    recalled: Option<[u8; 32]>,
+    /// The last result that is fit for the disk.
+    unsaved: Option<Unsaved>,
 }
 
 pub enum Job {
     /// With the classes that the last run asked for by name.
     Compile(Request, Vec<String>),
+    /// Compiles all of a text whose result was spliced.
+    Confirm(Request, Vec<String>),
     /// A class that a run asks for by name.
     Find { run: RunId, snapshot: Snapshot, class: String },
 }
@@ -44,18 +53,26 @@ pub struct Done {
 
 /// The longest that javac may take.
 const LIMIT: Duration = Duration::from_secs(60);
-/// A compile that a newer edit waits behind is given up after this long, or a few usual ones.
+/// A compile that a newer edit waits behind is given up after this long, or a few whole ones.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Typing has paused after this long, or after a few whole compiles, as a key would wait behind one.
+const PAUSE: Duration = Duration::from_secs(1);
 
 impl Job {
     /// Whether a newer edit makes this one pointless.
     fn is_edit(&self) -> bool {
-        matches!(self, Self::Compile(Request { then: Then::Nothing | Then::Live(_), .. }, _))
+        matches!(
+            self,
+            Self::Confirm(..)
+                | Self::Compile(Request { then: Then::Nothing | Then::Live(_), .. }, _)
+        )
     }
 
     fn snapshot(&self) -> &Snapshot {
         match self {
-            Self::Compile(Request { snapshot, .. }, _) | Self::Find { snapshot, .. } => snapshot,
+            Self::Compile(request, _) | Self::Confirm(request, _) => &request.snapshot,
+            Self::Find { snapshot, .. } => snapshot,
         }
     }
 }
@@ -68,15 +85,20 @@ impl CompileLane {
     pub fn push(&mut self, job: Job) {
         if matches!(job, Job::Compile(..)) {
             self.waiting.retain(|waiting| !waiting.is_edit());
+            self.confirmation = None;
         }
         self.waiting.push_back(job);
     }
 
-    /// Keeps the full runs that are not started yet from ever starting.
-    pub fn cancel_full_runs(&mut self) {
-        for job in self.running.iter_mut().map(|running| &mut running.job).chain(&mut self.waiting)
-        {
-            if let Job::Compile(Request { then: then @ Then::Full(_), .. }, _) = job {
+    /// Keeps the full runs that are not started yet from ever starting, and a confirmation from
+    /// starting one again.
+    pub fn cancel_runs(&mut self) {
+        let running = self.running.iter_mut().map(|running| &mut running.job);
+        let due = self.confirmation.iter_mut().map(|(job, _)| job);
+        for job in running.chain(due).chain(&mut self.waiting) {
+            if let Job::Compile(Request { then: then @ Then::Full(_), .. }, _)
+            | Job::Confirm(Request { then, .. }, _) = job
+            {
                 *then = Then::Nothing;
             }
         }
@@ -88,7 +110,26 @@ impl CompileLane {
             return None;
         }
         let job = self.waiting.pop_front()?;
+        // A warm compiler is as quick as the disk, and knows what has changed since its last job.
+        if let Job::Compile(request, also) = &job
+            && also.is_empty()
+            && !(self.proven && launcher.settings.interactive)
+            && let Some(mut kept) = builds::recall(launcher, &request.snapshot)
+        {
+            kept.reused = self.recalled.replace(kept.behaviour) == Some(kept.behaviour);
+            if launcher.settings.interactive {
+                // This gives the compiler something to splice into, and to warm up on.
+                let request = Request { then: Then::Nothing, ..request.clone() };
+                self.confirmation = Some((Job::Confirm(request, Vec::new()), Instant::now()));
+            }
+            return Some(Done { job, result: Ok(kept), elapsed: Duration::ZERO });
+        }
         self.run(launcher, job, false)
+    }
+
+    /// Writes the last build to the disk. An interactive engine leaves that until it ends.
+    pub fn save(&mut self) {
+        self.unsaved.take().into_iter().for_each(Unsaved::save);
     }
 
     pub fn boot(&mut self, launcher: &Launcher) -> std::io::Result<&Worker<ToJavac, FromJavac>> {
@@ -110,9 +151,7 @@ impl CompileLane {
     /// Takes a reply, or `None` for the worker's end.
     pub fn take(&mut self, launcher: &mut Launcher, reply: Option<Compilation>) -> Option<Done> {
         if let Some(compilation) = reply {
-            let Running { job, since, .. } = self.running.take()?;
-            (self.proven, self.usual) = (true, since.elapsed());
-            return Some(Done { job, result: Ok(compilation), elapsed: self.usual });
+            return self.running.take().map(|running| self.finish(launcher, running, compilation));
         }
         let cause = self.worker.take()?.cause_of_death();
         if !self.proven {
@@ -124,16 +163,55 @@ impl CompileLane {
         }
     }
 
+    fn finish(
+        &mut self,
+        launcher: &Launcher,
+        running: Running,
+        mut compilation: Compilation,
+    ) -> Done {
+        let (job, elapsed, recalled) = (running.job, running.since.elapsed(), self.recalled.take());
+        self.proven = true;
+        match &job {
+            Job::Find { .. } => {}
+            Job::Compile(request, also) | Job::Confirm(request, also)
+                if compilation.made == Made::Spliced =>
+            {
+                let due = Instant::now() + PAUSE.max(4 * self.whole.min(PATIENCE));
+                let is_newest = self.waiting.iter().all(|job| matches!(job, Job::Find { .. }));
+                self.confirmation =
+                    is_newest.then(|| (Job::Confirm(request.clone(), also.clone()), due));
+            }
+            Job::Confirm(..) if recalled == Some(compilation.behaviour) => {
+                (compilation.made, self.whole) = (Made::Confirmed, elapsed);
+            }
+            Job::Compile(request, also) | Job::Confirm(request, also) if !compilation.reused => {
+                self.whole = elapsed;
+                let fit = Unsaved::of(launcher, &request.snapshot, &compilation)
+                    .filter(|_| also.is_empty());
+                self.unsaved = fit.or(self.unsaved.take());
+            }
+            Job::Compile(..) | Job::Confirm(..) => {}
+        }
+        Done { job, result: Ok(compilation), elapsed }
+    }
+
     pub fn deadline(&self) -> Option<Instant> {
-        let running = self.running.as_ref()?;
+        let Some(running) = &self.running else {
+            return self.confirmation.as_ref().map(|(_, due)| *due);
+        };
         let overtaken = self.proven && running.job.is_edit() && !self.waiting.is_empty();
         Some(
-            running.since + if overtaken { PATIENCE.max(3 * self.usual).min(LIMIT) } else { LIMIT },
+            running.since + if overtaken { PATIENCE.max(3 * self.whole).min(LIMIT) } else { LIMIT },
         )
     }
 
-    /// Gives up on the running job, and on the worker that is stuck in it.
+    /// Gives up on the running job, and on the worker that is stuck in it. With none running, it
+    /// is time to confirm the last.
     pub fn expire(&mut self) -> Option<Done> {
+        if self.running.is_none() {
+            self.waiting.extend(self.confirmation.take().map(|(job, _)| job));
+            return None;
+        }
         self.worker = None;
         let Running { job, since, .. } = self.running.take()?;
         let (file, elapsed) = (job.snapshot().focus.clone(), since.elapsed());
@@ -151,7 +229,10 @@ impl CompileLane {
             ));
         }
         let request = match &job {
-            Job::Compile(_, also) => ToCompiler::Compile(snapshot, also.clone()),
+            Job::Compile(_, also) | Job::Confirm(_, also) => {
+                let may_splice = job.is_edit() && !matches!(job, Job::Confirm(..));
+                ToCompiler::Compile { snapshot, also: also.clone(), may_splice }
+            }
             Job::Find { class, .. } => ToCompiler::Find(snapshot, class.clone()),
         };
         match self.boot(launcher) {

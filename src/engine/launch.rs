@@ -105,6 +105,12 @@ impl Launcher {
         Some(support::cache_folder(&self.jdk)?.join("class-index"))
     }
 
+    /// All that decides what the compiler makes of a program, apart from the program's own files.
+    pub fn compiler_identity(&self) -> impl Serialize {
+        let binaries = [&self.executable, &self.jdk.library()].map(|binary| Stamp::at(binary));
+        (binaries, &self.jdk, &self.settings.compile)
+    }
+
     pub fn compiler(&self) -> Boot {
         // C1 alone is warm far sooner, and keeps the JVM small.
         let mut options = strings(

@@ -3,6 +3,8 @@
 mod answers;
 mod api;
 mod assist_lane;
+mod builds;
+mod cache;
 mod clock;
 mod compile_lane;
 mod driver;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
+use super::cache;
 use super::launch::{NO_CLASS_PATH, OPTION_VARIABLES};
 use crate::jdk::Jdk;
 use crate::protocol::{JAVAC_INTERNALS, Support};
@@ -57,21 +58,16 @@ pub struct Prepared {
 pub fn cache_folder(jdk: &Jdk) -> Option<PathBuf> {
     // The library's time tells a JDK that was upgraded in place.
     let changed = fs::metadata(jdk.library()).and_then(|library| library.modified()).ok();
-    let identity =
-        postcard::to_extend(&(jdk, changed, env!("CARGO_PKG_VERSION"), SOURCES), Vec::new());
-    let key = blake3::hash(&identity.ok()?).to_hex();
-    Some(sys::folders::cache()?.join("support").join(&key[..20]))
+    let key = cache::key(&(jdk, changed, env!("CARGO_PKG_VERSION"), SOURCES))?;
+    Some(sys::folders::cache()?.join("support").join(key))
 }
 
 /// What an earlier start prepared, unless it is missing or damaged.
 pub fn cached(jdk: &Jdk) -> Option<Prepared> {
     let folder = cache_folder(jdk)?;
-    let file = fs::read(folder.join(CLASSES)).ok()?;
-    let (hash, body) = file.split_at_checked(blake3::OUT_LEN)?;
-    let (classes, has_archive): (Support, bool) = postcard::from_bytes(body).ok()?;
+    let (classes, has_archive): (Support, bool) = cache::read(&folder.join(CLASSES))?;
     let archive = has_archive.then(|| folder.join(ARCHIVE));
-    let whole =
-        blake3::hash(body) == *hash && archive.as_ref().is_none_or(|archive| archive.exists());
+    let whole = archive.as_ref().is_none_or(|archive| archive.exists());
     whole.then(|| Prepared { classes: classes.into(), archive })
 }
 
@@ -90,12 +86,8 @@ pub fn build(jdk: &Jdk) -> anyhow::Result<Prepared> {
     };
     let archive = folder.join(ARCHIVE);
     let archive = fs::rename(aside.path().join(ARCHIVE), &archive).ok().map(|()| archive);
-    let body = postcard::to_extend(&(&classes, archive.is_some()), Vec::new())?;
-    let file = aside.path().join(CLASSES);
-    // A cache that cannot be written only makes the next start slower.
-    let _ = fs::write(&file, [blake3::hash(&body).as_bytes(), &body[..]].concat())
-        .and_then(|()| fs::rename(&file, folder.join(CLASSES)));
-    folder.parent().map(prune);
+    cache::write(&folder.join(CLASSES), &(&classes, archive.is_some()));
+    folder.parent().inspect(|entries| cache::prune(entries, ENTRIES, u64::MAX));
     Ok(Prepared { classes: classes.into(), archive })
 }
 
@@ -151,13 +143,4 @@ fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
 
 fn file_name(source: &str) -> &str {
     source.rsplit('/').next().unwrap_or(source)
-}
-
-/// Removes all but the newest entries.
-fn prune(entries: &Path) {
-    let mut entries: Vec<_> = fs::read_dir(entries).into_iter().flatten().flatten().collect();
-    entries.sort_by_cached_key(|entry| entry.metadata().and_then(|entry| entry.modified()).ok());
-    for old in entries.iter().rev().skip(ENTRIES) {
-        let _ = fs::remove_dir_all(old.path());
-    }
 }

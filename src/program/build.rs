@@ -34,3 +34,15 @@ pub struct MainMethod {
     pub is_static: bool,
     pub takes_arguments: bool,
 }
+
+/// How a compile came by its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Made {
+    Whole,
+    /// Only the edited method was compiled. A whole compile follows once typing pauses.
+    Spliced,
+    /// Whole, and found equal to the spliced result of the same text.
+    Confirmed,
+    /// An earlier jlive compiled it whole, and kept it on the disk.
+    Kept,
+}

@@ -11,13 +11,15 @@ mod line_map;
 mod options;
 mod outcome;
 mod recording;
+mod seen;
+mod skeleton;
 mod snapshot;
 mod snippet;
 mod swap;
 mod values;
 
 pub use brackets::{Bracket, Holds, blanked, bodies, brackets};
-pub use build::{Build, Class, MainMethod};
+pub use build::{Build, Class, Made, MainMethod};
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use entry::Entry;
 pub use help::{
@@ -30,6 +32,8 @@ pub use line_map::LineMap;
 pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};
 pub use outcome::{Ending, Outcome, Place, Stream};
 pub use recording::{Recording, Step, TextId, Variable};
+pub use seen::Seen;
+pub use skeleton::{BodyEdit, Skeleton};
 pub use snapshot::{Snapshot, Source};
 pub use snippet::{Hints, Snippet};
 pub use swap::Swap;

@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 pub use frame::{receive, send};
 
 use crate::program::{
-    Build, Class, CompileOptions, Diagnostic, Entry, Help, Outcome, Place, Probes, Question,
-    Recording, Snapshot, Stream, Swap, Values,
+    Build, Class, CompileOptions, Diagnostic, Entry, Help, Made, Outcome, Place, Probes, Question,
+    Recording, Seen, Snapshot, Stream, Swap, Values,
 };
 use crate::sys::watching::Stamp;
 
@@ -100,8 +100,12 @@ pub enum FromJavac {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToCompiler {
-    /// With these classes, which a run of it has asked for by reflection.
-    Compile(Snapshot, Vec<String>),
+    Compile {
+        snapshot: Snapshot,
+        /// The classes that a run of it has asked for by reflection.
+        also: Vec<String>,
+        may_splice: bool,
+    },
     /// Compile the class of this name, which a run of the snapshot asks for by reflection.
     Find(Snapshot, String),
 }
@@ -113,13 +117,13 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     pub entry: Entry,
     pub sources: Vec<PathBuf>,
-    /// The folders that were searched.
-    pub folders: Vec<PathBuf>,
+    pub seen: Arc<Seen>,
     /// It has no classes if there are errors.
     pub build: Arc<Build>,
     /// Equal for builds that differ at most in line numbers, and have the same libraries.
     pub behaviour: [u8; 32],
     pub reused: bool,
+    pub made: Made,
 }
 
 impl Compilation {
@@ -131,13 +135,14 @@ impl Compilation {
     ) -> Self {
         Self {
             sources: vec![program.clone()],
-            folders: Vec::new(),
+            seen: Arc::default(),
             program,
             diagnostics,
             entry: Entry::Broken,
             build: Arc::new(Build { class_path, ..Build::default() }),
             behaviour: [0; 32],
             reused: false,
+            made: Made::Whole,
         }
     }
 }

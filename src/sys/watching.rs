@@ -4,10 +4,11 @@ use std::fs::Metadata;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 /// Differs after any write to a file or replacement of it, even one that keeps its time and size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Stamp {
     /// The device and the inode.
     identity: (u64, u64),
@@ -39,6 +40,11 @@ impl Stamp {
 
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.identity == other.identity
+    }
+
+    pub fn is_older_than(&self, time: SystemTime) -> bool {
+        let [seconds, nanoseconds, ..] = self.times;
+        SystemTime::UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanoseconds as u32) < time
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,6 +6,7 @@ mod support;
 
 mod finding;
 mod json;
+mod kept_builds;
 mod libraries;
 mod running;
 mod setup;

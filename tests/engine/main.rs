@@ -12,5 +12,6 @@ mod input;
 mod isolation;
 mod misbehaving;
 mod session;
+mod splicing;
 mod swapping;
 mod values;

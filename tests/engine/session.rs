@@ -34,6 +34,12 @@ pub fn on_each_jdk(test: impl Fn(&mut Session)) {
 pub fn on_each_jdk_with(adjust: impl Fn(&mut Settings), test: impl Fn(&mut Session)) {
     for jdk in jdks() {
         println!("on JDK {}", jdk.version);
+        test(&mut Session::new(jdk, &adjust));
+    }
+}
+
+impl Session {
+    pub fn new(jdk: Jdk, adjust: impl Fn(&mut Settings)) -> Self {
         let mut settings = Settings {
             jdk: Some(jdk.home.clone()),
             executable: Some(JLIVE.into()),
@@ -41,24 +47,21 @@ pub fn on_each_jdk_with(adjust: impl Fn(&mut Settings), test: impl Fn(&mut Sessi
         };
         adjust(&mut settings);
         let (engine, events) = Engine::start(settings);
-        let (sandbox, output, answers) = (Sandbox::new(&jdk), String::new(), Answers::default());
-        test(&mut Session {
+        Self {
             engine,
             events,
-            sandbox,
+            sandbox: Sandbox::new(&jdk),
             jdk,
             dice: 1,
             probes: Probes::Values,
-            output,
-            answers,
+            output: String::new(),
+            answers: Answers::default(),
             last_replayed: None,
             values: Values::default(),
             recording: Recording::default(),
-        });
+        }
     }
-}
 
-impl Session {
     /// A snapshot of unsaved buffers, with the focus on the first.
     pub fn snapshot(&self, buffers: &[(&str, &str)]) -> Snapshot {
         let source = |&(name, text): &(&str, &str)| Source {
@@ -105,14 +108,13 @@ impl Session {
         self.start_files(&[("Main.java", &program(body))]);
     }
 
+    pub fn full_run(&self, replay: bool) -> Then {
+        let invocation = self.invocation();
+        Then::Full(FullRun { invocation, streams: Streams::Pty, replay, remember: false })
+    }
+
     pub fn submit_full(&mut self, body: &str, replay: bool) -> Compiled {
-        let full = FullRun {
-            invocation: self.invocation(),
-            streams: Streams::Pty,
-            replay,
-            remember: false,
-        };
-        self.submit(self.snapshot(&[("Main.java", &program(body))]), Then::Full(full))
+        self.submit(self.snapshot(&[("Main.java", &program(body))]), self.full_run(replay))
     }
 
     pub fn start_full(&mut self, body: &str, replay: bool) {

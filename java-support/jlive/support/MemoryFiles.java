@@ -2,9 +2,11 @@ package jlive.support;
 
 import com.sun.tools.javac.api.ClientCodeWrapper;
 import com.sun.tools.javac.api.JavacTool;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -56,6 +58,11 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     /** The sources of a package, as a class's binary name and then its path, again and again. */
     private static native String[] sources(String packageName);
 
+    /** The classes of a package that an earlier compile made, and that stand in for their sources. */
+    private static native String[] built(String packageName);
+
+    private static native byte[] builtBytes(String binaryName);
+
     /** Whether a source declares this class, which makes a class file of that name stale. */
     private static native boolean hasSource(String binaryName);
 
@@ -73,6 +80,10 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                 files.add(new SourceFile(pairs[i + 1], pairs[i]));
             }
         } else if (location == StandardLocation.CLASS_PATH) {
+            // Of two class files with one name, javac takes the first.
+            for (String name : built(packageName)) {
+                files.add(new Built(name));
+            }
             for (JavaFileObject file : classPath.list(location, packageName, kinds, recurse)) {
                 boolean inJar = classPath.asPath(file).getFileSystem() != FileSystems.getDefault();
                 if (inJar || !hasSource(inferBinaryName(location, file))) {
@@ -87,6 +98,9 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
 
     @Override
     public String inferBinaryName(Location location, JavaFileObject file) {
+        if (file instanceof Built built) {
+            return built.binaryName;
+        }
         return file instanceof SourceFile source
                 ? source.binaryName
                 : super.inferBinaryName(location, file);
@@ -106,5 +120,19 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                 };
             }
         };
+    }
+
+    private static final class Built extends SimpleJavaFileObject {
+        final String binaryName;
+
+        Built(String binaryName) {
+            super(OUTPUT, Kind.CLASS);
+            this.binaryName = binaryName;
+        }
+
+        @Override
+        public InputStream openInputStream() {
+            return new ByteArrayInputStream(builtBytes(binaryName));
+        }
     }
 }

@@ -44,7 +44,6 @@ pub enum Access {
 impl<'a> Listing<'a> {
     pub fn new(view: &'a ClassView<'a>, code: &'a Code<'a>) -> Self {
         let tables = |name| code.attributes.iter().filter(move |table| table.name == name);
-        let lines = tables("LineNumberTable").flat_map(|table| table.entries());
         let text = |index| {
             if let Ok(Item::Utf8(text)) = view.constant(index) { name(text.content) } else { "" }
         };
@@ -57,12 +56,7 @@ impl<'a> Listing<'a> {
         let mut locals: Vec<_> =
             tables("LocalVariableTable").flat_map(|table| table.entries()).map(local).collect();
         locals.sort_by_key(|local| local.slot);
-        Self {
-            view,
-            code,
-            lines: lines.map(|[offset, line]| (offset.into(), line.into())).collect(),
-            locals,
-        }
+        Self { view, code, lines: code.lines(), locals }
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {

@@ -81,8 +81,11 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
                 launcher,
             };
             // If this fails, the first request tries again and reports it.
-            let _ = driver.compiler.boot(&driver.launcher);
+            if driver.launcher.settings.interactive {
+                let _ = driver.compiler.boot(&driver.launcher);
+            }
             while driver.turn(commands) {}
+            driver.compiler.save();
         }
         Err(error) => outbox.send(Event::Failed(format!("{error:#}"))),
     }
@@ -223,7 +226,7 @@ impl Driver {
             }
             Command::Resize { rows, columns } => self.full.resize((rows, columns)),
             Command::Stop(signal) => {
-                self.compiler.cancel_full_runs();
+                self.compiler.cancel_runs();
                 self.next = None;
                 self.stop(signal);
             }

@@ -8,7 +8,7 @@ use super::runs::Next;
 use crate::bytecode;
 use crate::engine::compile_lane::{Done, Job};
 use crate::engine::{Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then};
-use crate::program::{Build, Entry, LineMap, Values};
+use crate::program::{Build, Entry, LineMap, Made, Values};
 use crate::protocol::{Compilation, ToRunner};
 
 /// The newest live run, which stands for every later text that behaves as its own did.
@@ -52,9 +52,13 @@ impl Driver {
 
     pub(super) fn compiled(&mut self, Done { job, result, elapsed }: Done) {
         match (job, result) {
-            (Job::Compile(request, _), Ok(compilation)) => {
+            (Job::Confirm(..), Ok(Compilation { made: Made::Confirmed, .. }) | Err(_)) => {}
+            (Job::Compile(request, _) | Job::Confirm(request, _), Ok(compilation)) => {
                 self.announce(request.revision, &compilation, elapsed);
                 self.act_on(request, compilation);
+                if !self.launcher.settings.interactive {
+                    self.compiler.save();
+                }
             }
             (Job::Compile(..), Err(cause)) => self.outbox.send(Event::Failed(cause)),
             (Job::Find { run, class, .. }, result) => self.found(run, class, result.ok(), elapsed),
@@ -62,7 +66,7 @@ impl Driver {
     }
 
     fn announce(&self, revision: u64, compilation: &Compilation, elapsed: Duration) {
-        let Compilation { program, diagnostics, entry, sources, folders, build, reused, .. } =
+        let Compilation { program, diagnostics, entry, sources, seen, build, reused, made, .. } =
             compilation.clone();
         self.outbox.send(Event::Compiled(Compiled {
             revision,
@@ -70,9 +74,10 @@ impl Driver {
             diagnostics,
             entry,
             sources,
-            folders,
+            folders: seen.folders(),
             class_path: build.class_path.clone(),
             reused,
+            made,
             elapsed,
         }));
     }

@@ -9,14 +9,18 @@ use anyhow::Context;
 use jni::Env;
 
 use super::diagnostics::{self, COMPACT_SOURCES};
-use super::disk::{Disk, Seen};
+use super::disk::Disk;
 use super::entry::Program;
 use super::javac::{Attempt, Javac};
 use super::layout::Layout;
 use super::sources::{Sources, Unit};
+use super::splicing::{self, Bases, Compiled};
 use super::users::users;
 use crate::bytecode::{self, MainRules};
-use crate::program::{Build, CompileOptions, Diagnostic, Entry, Hints, Severity, Snapshot, Source};
+use crate::program::{
+    BodyEdit, Build, CompileOptions, Diagnostic, Entry, Hints, Made, Seen, Severity, Snapshot,
+    Source,
+};
 use crate::protocol::{Boot, Compilation};
 use crate::text::LineIndex;
 
@@ -28,7 +32,11 @@ pub struct Compiler {
     rules: MainRules,
     /// It is lent to each compile's [`Sources`].
     pub disk: Option<Disk>,
-    last: Option<((Snapshot, Vec<String>), Seen, Compilation)>,
+    last: Option<Rc<Compiled>>,
+    bases: Bases,
+    /// The behaviour of the last whole compile that confirmed a splice, and that of the splice,
+    /// whose run it stands for.
+    confirmed: Option<[[u8; 32]; 2]>,
 }
 
 /// How many programs are compiled to see whether one really uses a helper.
@@ -47,6 +55,8 @@ impl Compiler {
             rules: if boot.feature >= since { MainRules::Flexible } else { MainRules::Classic },
             disk: None,
             last: None,
+            bases: Bases::default(),
+            confirmed: None,
         }
     }
 
@@ -56,19 +66,98 @@ impl Compiler {
         env: &mut Env,
         snapshot: &Snapshot,
         also: &[String],
+        may_splice: bool,
     ) -> anyhow::Result<Compilation> {
-        if let Some((last, seen, compilation)) = &self.last
-            && (&last.0, &last.1[..]) == (snapshot, also)
-            && seen.is_unchanged()
+        let same = self.last.clone().filter(|last| {
+            (&last.snapshot, &last.also[..]) == (snapshot, also)
+                && last.compilation.seen.is_unchanged()
+        });
+        if let Some(last) =
+            same.as_ref().filter(|last| may_splice || last.compilation.made != Made::Spliced)
         {
-            return Ok(Compilation { reused: true, ..compilation.clone() });
+            return Ok(Compilation { reused: true, ..last.compilation.clone() });
         }
         self.take_seen();
-        let mut compilation = self.compile_anew(env, snapshot, also)?;
-        let seen = self.take_seen();
-        compilation.folders = seen.folders();
-        self.last = Some(((snapshot.clone(), also.to_vec()), seen, compilation.clone()));
-        Ok(compilation)
+        let edited = may_splice.then(|| self.bases.edited_to(snapshot, also)).flatten();
+        let spliced = match &edited {
+            Some((base, edit)) => self.compile_body(env, snapshot, base, edit)?,
+            None => None,
+        };
+        let mut compilation = spliced.map_or_else(|| self.compile_anew(env, snapshot, also), Ok)?;
+        if let Some(spliced) = same.filter(|spliced| spliced.is_confirmed_by(&compilation)) {
+            compilation.made = Made::Confirmed;
+            if compilation.entry != Entry::Broken {
+                self.confirmed = Some([compilation.behaviour, spliced.compilation.behaviour]);
+            }
+        }
+        if let Some([_, running]) =
+            self.confirmed.filter(|[whole, _]| *whole == compilation.behaviour)
+        {
+            compilation.behaviour = running;
+        }
+        let mut seen = self.take_seen();
+        if let Some((base, _)) = edited.filter(|_| compilation.made == Made::Spliced) {
+            seen.extend(&base.compilation.seen);
+        }
+        compilation.seen = seen.into();
+        let compiled = self.last.insert(Compiled::new(snapshot, also, compilation));
+        self.bases.note(compiled);
+        Ok(compiled.compilation.clone())
+    }
+
+    /// Compiles the one body that differs from `base`. `None` if it takes a whole compile.
+    fn compile_body(
+        &mut self,
+        env: &mut Env,
+        snapshot: &Snapshot,
+        base: &Compiled,
+        edit: &BodyEdit,
+    ) -> anyhow::Result<Option<Compilation>> {
+        let (focus, old) = (&snapshot.focus, &base.compilation);
+        let (mut sources, mut real) = self.sources(snapshot, &old.program);
+        if old.program != *focus {
+            real = sources.open(focus, "").context("the focus is not open")?;
+        }
+        let partial = Unit::new(focus, edit.java.as_str().into(), &Hints::default());
+        sources.read = [(focus.clone(), Rc::new(partial))].into();
+        sources.use_built(&old.build, focus);
+        let (mut sources, mut attempt) =
+            self.javac.attempt(env, sources, std::slice::from_ref(focus), false)?;
+        for name in unresolved_names(&attempt, &sources) {
+            sources.look_further(&name);
+        }
+        let stayed_inside = !sources.take_corrected()
+            && sources.read.len() == 1
+            && sources.unreadable.is_empty()
+            && splicing::about_body(&mut attempt, edit, focus).is_some();
+        sources.read.insert(focus.clone(), real.clone());
+        let compilation = if !stayed_inside {
+            None
+        } else if attempt.reported.is_empty() {
+            let parts = base.warnings_after(edit).zip(base.classes_after(edit, &attempt.classes));
+            parts.and_then(|(diagnostics, classes)| {
+                let Build { class_path, main, mut landmarks, .. } = Build::clone(&old.build);
+                landmarks.insert(focus.clone(), real.landmarks());
+                let build = Arc::new(Build { classes, class_path, main, landmarks });
+                Some(Compilation {
+                    diagnostics,
+                    behaviour: behaviour(&build, &mut sources).ok()?,
+                    build,
+                    ..old.clone()
+                })
+            })
+        } else {
+            // Which warnings javac still gives after an error depends on how far it gets.
+            let broken = old
+                .diagnostics
+                .is_empty()
+                .then(|| self.conclude(snapshot, &old.program, &mut sources, attempt));
+            broken
+                .and_then(Result::ok)
+                .map(|broken| Compilation { sources: old.sources.clone(), ..broken })
+        };
+        self.disk = Some(sources.disk);
+        Ok(compilation.map(|compilation| Compilation { made: Made::Spliced, ..compilation }))
     }
 
     /// Compiles the program along with the source of `class`. It has no classes if there is none.
@@ -125,7 +214,7 @@ impl Compiler {
         let mut also: BTreeSet<_> =
             chosen.into_iter().chain(also).filter_map(|class| sources.declaring(class)).collect();
         self.disk = Some(sources.disk);
-        let last_program = self.last.as_ref().map(|(_, _, last)| &last.program);
+        let last_program = self.last.as_ref().map(|last| &last.compilation.program);
         users.sort_by_key(|user| Some(&user.path) != last_program);
         for user in users.into_iter().take(USERS_TRIED) {
             let also = also.iter().chain(user.by_reflection.then_some(focus)).cloned().collect();
@@ -138,7 +227,7 @@ impl Compiler {
         let last = self
             .last
             .as_ref()
-            .map(|(_, _, last)| last)
+            .map(|last| &last.compilation)
             .filter(|last| is_helper && last.sources.contains(focus));
         let program = last.map(|last| last.program.clone()).filter(|program| {
             program.exists() || snapshot.buffers.iter().any(|open| open.path == *program)
@@ -236,14 +325,17 @@ impl Compiler {
                 }
                 _ => compiled.entry(),
             };
-        let start = postcard::to_extend(&(&main, sources.stamped_class_path()), Vec::new())?;
-        let behaviour = blake3::keyed_hash(&bytecode::behaviour(&classes)?, &start).into();
         let landmarks =
             sources.read.iter().map(|(path, unit)| (path.clone(), unit.landmarks())).collect();
         let build =
             Arc::new(Build { classes, class_path: sources.class_path.clone(), main, landmarks });
-        Ok(Compilation { entry, build, behaviour, ..compilation })
+        Ok(Compilation { entry, behaviour: behaviour(&build, sources)?, build, ..compilation })
     }
+}
+
+fn behaviour(build: &Build, sources: &mut Sources) -> anyhow::Result<[u8; 32]> {
+    let start = postcard::to_extend(&(&build.main, sources.stamped_class_path()), Vec::new())?;
+    Ok(blake3::keyed_hash(&bytecode::behaviour(&build.classes)?, &start).into())
 }
 
 /// The text of each name that javac could not resolve.

@@ -1,13 +1,14 @@
 //! The compiler's view of the disk. It notes what it looked at, to tell when a result still holds.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File};
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
 use super::outline::Outline;
+use crate::program::Seen;
 use crate::sys::watching;
 use crate::text::tokens::{Kind, code_tokens, is_word_char};
 use crate::text::{self, DecodeError};
@@ -16,13 +17,6 @@ pub struct Disk {
     encoding: &'static Encoding,
     seen: Seen,
     neighbours: HashMap<PathBuf, (Stamp, Rc<Neighbour>)>,
-}
-
-/// All on the disk that one result depends on.
-#[derive(Default)]
-pub struct Seen {
-    folders: BTreeMap<PathBuf, Rc<[String]>>,
-    files: BTreeMap<PathBuf, Stamp>,
 }
 
 /// Changes when a file does. `None` for one that is missing.
@@ -50,13 +44,12 @@ impl Disk {
 
     /// The files in `folder` with this extension, by name.
     pub fn files(&mut self, folder: &Path, extension: &str) -> Vec<PathBuf> {
-        let names = self.seen.folders.entry(folder.to_owned()).or_insert_with(|| listing(folder));
-        let named = names.iter().filter(|name| extension_of(name) == extension);
-        named.map(|name| folder.join(name)).collect()
+        let paths = self.seen.list(folder).iter().map(|name| folder.join(name));
+        paths.filter(|path| path.extension() == Some(extension.as_ref())).collect()
     }
 
     pub fn stamp(&mut self, path: &Path) -> Stamp {
-        *self.seen.files.entry(path.to_owned()).or_insert_with(|| stamp(path))
+        self.seen.stamp(path)
     }
 
     pub fn read(&mut self, path: &Path) -> Result<String, DecodeError> {
@@ -81,17 +74,6 @@ impl Disk {
     }
 }
 
-impl Seen {
-    pub fn folders(&self) -> Vec<PathBuf> {
-        self.folders.keys().cloned().collect()
-    }
-
-    pub fn is_unchanged(&self) -> bool {
-        self.folders.iter().all(|(folder, names)| listing(folder) == *names)
-            && self.files.iter().all(|(path, known)| stamp(path) == *known)
-    }
-}
-
 impl Neighbour {
     pub fn of(text: &str) -> Self {
         let mut neighbour = Self { outline: Outline::of(text), ..Self::default() };
@@ -107,25 +89,4 @@ impl Neighbour {
         }
         neighbour
     }
-}
-
-fn extension_of(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension)
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = fs::metadata(path).ok()?;
-    // A folder's time changes with every file in it, and its listing is noted apart.
-    let stamp = watching::Stamp::of(&metadata);
-    Some(if metadata.is_dir() { stamp.identity() } else { stamp })
-}
-
-/// The names in `folder` that can matter to a compile.
-fn listing(folder: &Path) -> Rc<[String]> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> =
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.retain(|name| matches!(extension_of(name), "java" | "class" | "jar"));
-    names.sort_unstable();
-    names.into()
 }

@@ -11,6 +11,7 @@ use jni::{Env, EnvUnowned};
 
 use super::diagnostics::Reported;
 use super::disk::Stamp;
+use super::outline::split_name;
 use super::sources::{Sources, is_identifier, stem};
 use crate::program::{Class, CompileOptions};
 use crate::protocol::{Boot, JAVAC_INTERNALS};
@@ -221,6 +222,8 @@ fn bind_natives(env: &mut Env) -> Result<()> {
         ])?;
         java::bind(env, "jlive/support/MemoryFiles", &[
             ("sources", "(Ljava/lang/String;)[Ljava/lang/String;", sources as _),
+            ("built", "(Ljava/lang/String;)[Ljava/lang/String;", built as _),
+            ("builtBytes", "(Ljava/lang/String;)[B", built_bytes as _),
             ("hasSource", "(Ljava/lang/String;)Z", has_source as _),
             ("compiled", "(Ljava/lang/String;Ljava/lang/String;[B)V", compiled as _),
         ])?;
@@ -269,8 +272,35 @@ extern "system" fn inferred(env: EnvUnowned, _: JClass, name: JString, type_name
 extern "system" fn sources<'l>(env: EnvUnowned<'l>, _: JClass, package: JString) -> JObject<'l> {
     native(env, |env| {
         let package = env.text(&package)?;
-        let offered = present(|sources, _| sources.offer(&package))?;
+        let offered = present(|sources, _| {
+            let mut offered = sources.offer(&package);
+            sources.built().for_each(|class| drop(offered.remove(&class.name)));
+            offered
+        })?;
         env.strings(offered.iter().flat_map(|(name, path)| [name.into(), path.to_string_lossy()]))
+    })
+}
+
+extern "system" fn built<'l>(env: EnvUnowned<'l>, _: JClass, package: JString) -> JObject<'l> {
+    native(env, |env| {
+        let package = env.text(&package)?;
+        env.strings(present(|sources, _| {
+            let names = sources.built().map(|class| class.name.clone());
+            names.filter(|name| split_name(name).0 == package).collect::<Vec<_>>()
+        })?)
+    })
+}
+
+extern "system" fn built_bytes<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    name: JString,
+) -> JByteArray<'l> {
+    native(env, |env| {
+        let name = env.text(&name)?;
+        let class =
+            present(|sources, _| sources.built().find(|class| class.name == name).cloned())?;
+        env.byte_array_from_slice(&class.ok_or(Error::NullPtr("the class"))?.bytes)
     })
 }
 

@@ -9,6 +9,7 @@ mod javac;
 mod layout;
 mod outline;
 mod sources;
+mod splicing;
 mod users;
 
 use std::os::unix::net::UnixStream;
@@ -52,8 +53,8 @@ pub fn serve(
         loop {
             let request = warming.until_request(env, &mut compiler, &requests)?;
             let (compilation, snapshot) = match request {
-                ToCompiler::Compile(snapshot, also) => {
-                    (compiler.compile(env, &snapshot, &also)?, snapshot)
+                ToCompiler::Compile { snapshot, also, may_splice } => {
+                    (compiler.compile(env, &snapshot, &also, may_splice)?, snapshot)
                 }
                 ToCompiler::Find(snapshot, class) => {
                     (compiler.find(env, &snapshot, &class)?, snapshot)

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::disk::{Disk, Neighbour, Stamp};
 use super::layout::{Layout, in_package};
 use super::outline::{Outline, join_name, outermost, split_name};
-use crate::program::{CompileOptions, Hints, Landmarks, Snippet, Source};
+use crate::program::{Build, Class, CompileOptions, Hints, Landmarks, Snippet, Source};
 use crate::text::DecodeError;
 use crate::text::tokens::{Kind, code_tokens, is_word_char};
 
@@ -32,6 +32,8 @@ pub struct Sources {
     /// The top-level classes of each package that has class files too.
     declared: BTreeMap<String, Rc<BTreeSet<String>>>,
     corrected: bool,
+    /// A build whose classes stand in for all of its sources but one.
+    built: Option<(Arc<Build>, PathBuf)>,
 }
 
 /// One source, and what javac is given for it.
@@ -85,6 +87,7 @@ impl Sources {
             misnamed: BTreeSet::new(),
             declared: BTreeMap::new(),
             corrected: false,
+            built: None,
         }
     }
 
@@ -96,6 +99,18 @@ impl Sources {
     /// Whether the last attempt showed that javac was offered the wrong files.
     pub fn take_corrected(&mut self) -> bool {
         std::mem::take(&mut self.corrected)
+    }
+
+    /// Has javac read the classes of `build` in place of their sources, other than `edited`.
+    pub fn use_built(&mut self, build: &Arc<Build>, edited: &Path) {
+        self.built = Some((build.clone(), edited.to_owned()));
+    }
+
+    /// The classes that javac is given ready-made.
+    pub fn built(&self) -> impl Iterator<Item = &Class> {
+        self.built.iter().flat_map(|(build, edited)| {
+            build.classes.iter().filter(move |class| class.source != *edited)
+        })
     }
 
     /// The source of each class of `package`, by binary name.

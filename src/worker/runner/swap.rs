@@ -96,7 +96,9 @@ fn note_call() {
 fn attempt(env: &mut Env, build: &Build) -> anyhow::Result<Vec<Changed>> {
     let loader = LOADER.get().ok_or(Obstacle("the program was still starting".to_owned()))?;
     if STATE.lock().number >= MOST_SWAPS {
-        return Err(Obstacle(format!("the JVM is full of old code after {MOST_SWAPS} swaps")).into());
+        return Err(
+            Obstacle(format!("the JVM is full of old code after {MOST_SWAPS} swaps")).into()
+        );
     }
     // Nothing is loaded meanwhile, so no class can come in with old code unseen.
     let loading = env.lock_obj(loader)?;

@@ -29,7 +29,6 @@ pub struct Replies(Arc<Mutex<UnixStream>>);
 
 /// Between the compiler's and a live run's.
 const NICENESS: i32 = 3;
-const TURN: Duration = Duration::from_millis(4);
 /// Warming up waits until the compiler has done its own.
 const WARM_UP_DELAY: Duration = Duration::from_millis(1800);
 const WARM_UP_ROUNDS: usize = 24;
@@ -43,7 +42,7 @@ impl AssistThread {
         let replies = Replies(Arc::new(Mutex::new(socket.try_clone()?)));
         let (own_boot, own_replies) = (boot.clone(), replies.clone());
         thread::Builder::new().stack_size(boot.stack_size).spawn(move || {
-            sys::scheduling::give_way(NICENESS, TURN);
+            sys::scheduling::give_way(NICENESS);
             let _ = sys::confine();
             if let Ok(vm) = booted.recv() {
                 exit_with(serve(&vm, &own_boot, &asked, &own_replies));
