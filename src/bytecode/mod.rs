@@ -14,6 +14,7 @@ mod stack_map;
 mod swap;
 mod tags;
 mod transplant;
+mod usage;
 mod view;
 
 pub use entry::{MainRules, main_method};
@@ -27,6 +28,7 @@ pub use probes::{
 pub use references::{Reference, redirect_call, references};
 pub use splice::{agree, has_method, splice};
 pub use swap::{Changed, Obstacle, Versions, mark_calls, plan_swap};
+pub use usage::{Usage, UsageKind, usages};
 
 /// A name in a class file. One that is not valid UTF-8 equals none that jlive looks for.
 fn name(text: &noak::MStr) -> &str {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use encoding_rs::Encoding;
 
-use crate::config::{Config, parse_size};
+use crate::config::{Config, Policy, parse_size};
 use crate::engine::Settings;
 use crate::program::{CompileOptions, JvmOptions, Limits};
 
@@ -137,6 +137,9 @@ pub struct Compiling {
     /// The encoding of the sources, such as GBK or latin1
     #[arg(long, value_name = "NAME", default_value = "UTF-8", value_parser = parse_encoding)]
     pub encoding: &'static Encoding,
+    /// Hold programs to this file's class lists, limits and workspace
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -212,6 +215,7 @@ impl Compiling {
         Ok(Settings {
             jdk: self.jdk.clone().or(config.jdk.clone()),
             compile,
+            policy: self.policy.as_deref().map(Policy::load).transpose()?,
             ..Settings::default()
         })
     }
@@ -220,6 +224,8 @@ impl Compiling {
 impl Running {
     pub fn settings(&self, config: &Config) -> anyhow::Result<Settings> {
         let (time, memory) = (self.timeout, self.max_memory);
+        let settings = self.compiling.settings(config)?;
+        self.cwd.iter().chain(&self.input).try_for_each(|path| settings.admit(path))?;
         Ok(Settings {
             jvm: JvmOptions {
                 properties: self.properties.clone(),
@@ -231,7 +237,7 @@ impl Running {
                 memory: memory.or(config.limits.memory),
             },
             full_limits: Limits { time, memory },
-            ..self.compiling.settings(config)?
+            ..settings
         })
     }
 }

@@ -12,8 +12,10 @@ use crate::engine::{Compiled, Engine, Event, Request, Then};
 use crate::program::{Ending, Entry, Outcome, Snapshot};
 
 pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
+    let settings = arguments.compiling.settings(config)?;
     let (mut sources, mut given, mut unreadable) = (Vec::new(), Vec::new(), false);
     for name in &arguments.files {
+        source::admit(name, &settings)?;
         match source::read(name, arguments.compiling.encoding) {
             Ok(source) => {
                 given.push((source.path.clone(), name.clone()));
@@ -28,27 +30,27 @@ pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
     if sources.is_empty() {
         return Ok(NOT_STARTED);
     }
-    let (engine, events) = Engine::start(arguments.compiling.settings(config)?);
+    let (engine, events) = Engine::start(settings);
     let mut report = report::new(arguments.json, given);
     // A helper's diagnostics come again with each program that uses it.
     let mut shown = HashSet::new();
-    let mut ending = Ending::Exited(0);
+    let mut outcome = Outcome::new(Ending::Exited(0), "");
     for source in sources {
         engine.submit(Request { revision: 0, snapshot: Snapshot::of(source), then: Then::Nothing });
         let Compiled { diagnostics, entry, .. } = compiled(&events)?;
+        if entry == Entry::Broken && outcome.ending != Ending::Refused {
+            outcome = Outcome::of_broken(&diagnostics);
+        }
         let new: Vec<_> =
             diagnostics.into_iter().filter(|diagnostic| !shown.contains(diagnostic)).collect();
         new.iter().try_for_each(|diagnostic| report.diagnostic(diagnostic))?;
         shown.extend(new);
-        if entry == Entry::Broken {
-            ending = Ending::CompileError;
-        }
     }
     if unreadable {
         return Ok(NOT_STARTED);
     }
-    report.finished(&Outcome::new(ending, ""))?;
-    Ok(ending.exit_status())
+    report.finished(&outcome)?;
+    Ok(outcome.ending.exit_status())
 }
 
 /// Waits for the result of the one request that is under way.

@@ -14,7 +14,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use self::arguments::{Arguments, Command};
-use crate::config::Config;
+use crate::config::{Config, Outside};
+use crate::program::Ending;
 use crate::protocol::WORKER_ARGUMENT;
 use crate::text::printable_lines;
 use crate::worker;
@@ -41,7 +42,8 @@ pub fn main() -> ExitCode {
                 return ExitCode::from(128 + libc::SIGPIPE as u8);
             }
             say(&format!("{error:#}"));
-            ExitCode::from(NOT_STARTED)
+            let is_refusal = error.is::<Outside>();
+            ExitCode::from(if is_refusal { Ending::Refused.exit_status() } else { NOT_STARTED })
         },
         ExitCode::from,
     )

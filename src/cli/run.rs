@@ -24,11 +24,13 @@ const INPUT_CHUNK: usize = 64 << 10;
 
 pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
     let running = &arguments.running;
+    let mut settings = running.settings(config)?;
     let mut words = arguments.words.iter();
     let (source, name) = match &arguments.eval {
         Some(code) => (source::unsaved(EVAL_NAME, code)?, PathBuf::from(EVAL_NAME)),
         None => {
             let name = PathBuf::from(words.next().context("name a file to run")?);
+            source::admit(&name, &settings)?;
             (source::read(&name, running.compiling.encoding)?, name)
         }
     };
@@ -50,7 +52,6 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
             if arguments.json { Streams::Capture { input } } else { Streams::Inherit { input } };
         Then::Full(FullRun { invocation, streams, replay: false, remember: false })
     };
-    let mut settings = running.settings(config)?;
     settings.compile.print_value = arguments.eval.is_some();
     let (engine, events) = Engine::start(settings);
     let mut report = report::new(arguments.json, vec![(source.path.clone(), name.clone())]);
@@ -61,7 +62,7 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
     compiled.diagnostics.iter().try_for_each(|diagnostic| report.diagnostic(diagnostic))?;
     let outcome = match (compiled.entry.why_no_main(&name), compiled.entry) {
         (Some(why), _) => bail!(why),
-        (None, Entry::Broken) => Outcome::new(Ending::CompileError, ""),
+        (None, Entry::Broken) => Outcome::of_broken(&compiled.diagnostics),
         (None, _) => follow(&engine, &events, report.as_mut(), input)?,
     };
     report.finished(&outcome)?;

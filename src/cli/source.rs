@@ -7,6 +7,8 @@ use std::path::{self, Path};
 use anyhow::Context;
 use encoding_rs::Encoding;
 
+use crate::config::Outside;
+use crate::engine::Settings;
 use crate::program::Source;
 use crate::text::{DecodeError, decode_source, unix_lines};
 
@@ -24,6 +26,11 @@ pub fn read(name: &Path, encoding: &'static Encoding) -> anyhow::Result<Source> 
         Ok(Source { path: folder.join(name.file_name().unwrap_or_default()), text })
     };
     read().with_context(|| format!("cannot read {}", name.display()))
+}
+
+/// Refuses a source that is outside the policy's workspace.
+pub fn admit(name: &Path, settings: &Settings) -> Result<(), Outside> {
+    if name == Path::new("-") { Ok(()) } else { settings.admit(name) }
 }
 
 /// A source that is in no file, as though it were in the present folder.

@@ -37,6 +37,8 @@ fn plan(arguments: &Watch, config: &Config, has_screen: bool) -> anyhow::Result<
     let (name, words) = words.split_first().context("name a file to watch")?;
     let (name, encoding) = (PathBuf::from(name), running.compiling.encoding);
     ensure!(name != Path::new("-"), "standard input cannot be watched; name a file");
+    let settings = running.settings(config)?;
+    source::admit(&name, &settings)?;
     source::read(&name, encoding)?;
     running.input.as_deref().map(run::open_input).transpose()?;
     for path in also.iter().filter(|path| !path.exists()) {
@@ -64,7 +66,7 @@ fn plan(arguments: &Watch, config: &Config, has_screen: bool) -> anyhow::Result<
             arguments: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             folder: running.cwd.clone(),
         },
-        settings: running.settings(config)?,
+        settings,
         kind,
         streams,
         also: also.iter().map(path::absolute).collect::<Result<_, _>>()?,
@@ -116,7 +118,7 @@ fn pass_on(report: &mut dyn Report, news: News) -> io::Result<()> {
             let errors = errors.count();
             report.reload(Reload::Compiled { errors, is_running })?;
             if errors > 0 && !is_running {
-                finish(report, &Outcome::new(Ending::CompileError, ""), true)?;
+                finish(report, &Outcome::of_broken(&compiled.diagnostics), true)?;
             }
         }
         News::Started(Some(reason)) => report.reload(Reload::Restarted { reason: &reason })?,

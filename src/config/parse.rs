@@ -53,7 +53,7 @@ fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
     (lines.concat(), mistakes)
 }
 
-fn line_at(text: &str, byte: usize) -> usize {
+pub fn line_at(text: &str, byte: usize) -> usize {
     text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
 }
 
@@ -100,7 +100,7 @@ fn set(
 }
 
 /// A relative path is refused: it would let the project that jlive is started in supply the JDK.
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = match (text.strip_prefix("~/"), BaseDirs::new()) {
         (Some(rest), Some(folders)) => folders.home_dir().join(rest),
         _ => text.into(),
@@ -116,7 +116,7 @@ fn width(value: &DeValue) -> Option<usize> {
     whole(value).filter(|width| (1..=16).contains(width))
 }
 
-fn seconds(value: &DeValue) -> Option<Duration> {
+pub fn seconds(value: &DeValue) -> Option<Duration> {
     let seconds = match value.as_float() {
         Some(float) => float.as_str().parse().ok()?,
         None => whole(value)? as f64,

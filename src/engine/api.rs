@@ -1,9 +1,10 @@
 //! What goes into the engine, and what comes out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::config::{Outside, Policy, Workspace};
 use crate::program::{
     CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Made, Outcome, Probes,
     Recording, Snapshot, Stream, Swap, Values,
@@ -18,12 +19,27 @@ pub struct Settings {
     pub jvm: JvmOptions,
     pub live_limits: Limits,
     pub full_limits: Limits,
+    /// It holds for every compile and run, and caps the limits above.
+    pub policy: Option<Policy>,
+    /// The file names of buffers that jlive itself adds to a program, which class lists skip.
+    pub unlisted: Vec<PathBuf>,
     /// More requests will follow, so keep spare runners booted and warm javac up while idle.
     pub interactive: bool,
     /// Questions will be asked, so get ready for them while idle.
     pub expects_questions: bool,
     /// The jlive binary to start workers from, if it is not the present process's.
     pub executable: Option<PathBuf>,
+}
+
+impl Settings {
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.policy.as_ref()?.workspace.as_ref()
+    }
+
+    /// Refuses a path that is outside the workspace, if there is one.
+    pub fn admit(&self, path: &Path) -> Result<(), Outside> {
+        self.workspace().map_or(Ok(()), |workspace| workspace.admit(path))
+    }
 }
 
 /// Compile `snapshot`, then do what `then` says if it compiled.

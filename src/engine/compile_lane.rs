@@ -69,7 +69,7 @@ impl Job {
         )
     }
 
-    fn snapshot(&self) -> &Snapshot {
+    pub fn snapshot(&self) -> &Snapshot {
         match self {
             Self::Compile(request, _) | Self::Confirm(request, _) => &request.snapshot,
             Self::Find { snapshot, .. } => snapshot,

@@ -46,6 +46,8 @@ struct Running {
     /// How it ended. What it printed may still be on its way.
     outcome: Option<Outcome>,
     deadline: Option<Instant>,
+    /// When it began to wait for the keyboard, and the processor time that it had used by then.
+    waiting: Option<(Instant, Duration)>,
     drained: usize,
 }
 
@@ -55,6 +57,8 @@ const STOPPING: Duration = Duration::from_millis(500);
 /// silent this long, or have carried more than the program can have left in them.
 const SILENCE: Duration = Duration::from_millis(100);
 const LEFT_IN_STREAMS: usize = 1 << 20;
+/// A waiting run that has less time than this left has used it up.
+const LAST_MOMENT: Duration = Duration::from_millis(20);
 
 impl Default for FullLane {
     fn default() -> Self {
@@ -106,6 +110,7 @@ impl FullLane {
             cause: None,
             outcome: None,
             deadline,
+            waiting: None,
             drained: 0,
         });
         self.resize(self.size);
@@ -146,6 +151,28 @@ impl FullLane {
         }
     }
 
+    /// Ends the run at once, with this outcome.
+    pub fn kill(&mut self, outcome: Outcome) {
+        let Some(Running { runner, cause, .. }) = &mut self.running else { return };
+        *cause = Some(outcome);
+        runner.worker.iter_mut().for_each(|worker| worker.signal(libc::SIGKILL));
+    }
+
+    /// Says whether the run waits for the user. Meanwhile only the time that it computes counts.
+    pub fn set_waiting(&mut self, waits: bool) {
+        let Some(running) = self.running.as_mut().filter(|running| running.cause.is_none()) else {
+            return;
+        };
+        let Some(worker) = &running.runner.worker else { return };
+        let (now, used) = (Instant::now(), worker.processor_time());
+        if let Some((since, before)) =
+            std::mem::replace(&mut running.waiting, waits.then_some((now, used)))
+        {
+            let idle = (now - since).saturating_sub(used.saturating_sub(before));
+            running.deadline = running.deadline.and_then(|deadline| deadline.checked_add(idle));
+        }
+    }
+
     /// Takes a message from the runner, or `None` for its end.
     pub fn take(&mut self, message: Option<FromRunner>) -> Option<News> {
         let running = self.running.as_mut()?;
@@ -182,6 +209,12 @@ impl FullLane {
     }
 
     pub fn expire(&mut self, launcher: &Launcher) -> Option<News> {
+        if self.running.as_ref()?.waiting.is_some() {
+            self.set_waiting(true);
+            if self.deadline().is_some_and(|deadline| deadline > Instant::now() + LAST_MOMENT) {
+                return None;
+            }
+        }
         let running = self.running.as_mut()?;
         running.deadline = None;
         let Some(worker) = &mut running.runner.worker else { return self.take_output(None) };
@@ -222,7 +255,10 @@ impl Running {
         self.outcome = Some(match (self.cause.take(), ending) {
             (Some(cause), _) if cause.ending.exit_status() == ending.exit_status() => cause,
             (Some(cause), Ending::Crashed(_))
-                if matches!(cause.ending, Ending::Stopped(_) | Ending::Timeout) =>
+                if matches!(
+                    cause.ending,
+                    Ending::Stopped(_) | Ending::Timeout | Ending::Refused
+                ) =>
             {
                 cause
             }

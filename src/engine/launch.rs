@@ -11,9 +11,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Settings;
+use super::bounds::Reach;
 use super::support::{self, Prepared};
 use super::worker::{Reaper, Worker};
+use crate::config::Workspace;
 use crate::jdk::Jdk;
+use crate::program::Limits;
 use crate::protocol::{Assistance, Boot, Role, WORKER_ARGUMENT};
 use crate::sys;
 use crate::sys::watching::Stamp;
@@ -64,14 +67,34 @@ pub struct Launcher {
     executable: PathBuf,
     /// The caller's working folder.
     folder: PathBuf,
+    reach: Option<Reach>,
     reaper: Reaper,
 }
 
 impl Launcher {
-    pub fn new(settings: Settings, jdk: Jdk, prepared: Prepared) -> anyhow::Result<Self> {
+    pub fn new(
+        mut settings: Settings,
+        jdk: Jdk,
+        prepared: Prepared,
+        reach: Option<Reach>,
+    ) -> anyhow::Result<Self> {
+        if let Some(most) = settings.policy.as_ref().map(|policy| policy.limits) {
+            let Limits { time, memory } = settings.live_limits;
+            let live =
+                Limits { time: time.or(Some(LIVE_TIME)), memory: memory.or(Some(LIVE_MEMORY)) };
+            settings.live_limits = live.capped(most);
+            settings.full_limits = settings.full_limits.capped(most);
+            let stack = &mut settings.jvm.stack_size;
+            *stack = stack.map(|size| size.min(most.memory.unwrap_or(size)));
+        }
+        let mut folder = env::current_dir().context("the working folder is gone")?;
+        if let Some(workspace) = settings.workspace() {
+            folder = workspace.or_inside(folder);
+        }
         Ok(Self {
             executable: settings.executable.clone().map_or_else(sys::worker::own_executable, Ok)?,
-            folder: env::current_dir().context("the working folder is gone")?,
+            folder,
+            reach,
             reaper: Reaper::start()?,
             settings,
             jdk,
@@ -91,6 +114,7 @@ impl Launcher {
     pub fn folder(&self, folder: Option<&Path>) -> anyhow::Result<PathBuf> {
         let folder = folder.map_or_else(|| self.folder.clone(), |folder| self.folder.join(folder));
         ensure!(folder.is_dir(), "the working folder {} does not exist", folder.display());
+        self.settings.admit(&folder)?;
         Ok(folder)
     }
 
@@ -108,7 +132,12 @@ impl Launcher {
     /// All that decides what the compiler makes of a program, apart from the program's own files.
     pub fn compiler_identity(&self) -> impl Serialize {
         let binaries = [&self.executable, &self.jdk.library()].map(|binary| Stamp::at(binary));
-        (binaries, &self.jdk, &self.settings.compile)
+        (
+            binaries,
+            &self.jdk,
+            &self.settings.compile,
+            self.settings.workspace().map(Workspace::path),
+        )
     }
 
     pub fn compiler(&self) -> Boot {
@@ -155,8 +184,16 @@ impl Launcher {
     pub fn full(&self, folder: PathBuf, own_terminal: bool) -> Boot {
         let mut options = self.program_options();
         options.extend(self.settings.full_limits.memory.map(|memory| format!("-Xmx{memory}")));
-        options
-            .push(format!("-XX:ErrorFile={}", env::temp_dir().join("hs_err_pid%p.log").display()));
+        match self.settings.workspace() {
+            Some(workspace) => {
+                options.extend(strings(&GUARDED_JVM));
+                options.push(format!("-Djava.io.tmpdir={}", workspace.path().display()));
+            }
+            None => {
+                let log = env::temp_dir().join("hs_err_pid%p.log");
+                options.push(format!("-XX:ErrorFile={}", log.display()));
+            }
+        }
         self.boot(
             Role::Full { own_terminal, supervised: self.settings.interactive },
             folder,
@@ -174,9 +211,6 @@ impl Launcher {
         let (log, writer) = io::pipe()?;
         let mut worker = self.spawn(boot, |command| {
             command.stdin(std::process::Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-            for variable in OPTION_VARIABLES {
-                command.env_remove(variable);
-            }
             Ok(())
         })?;
         worker.keep_log(log)?;
@@ -193,6 +227,11 @@ impl Launcher {
         From: DeserializeOwned + Send + 'static,
     {
         let mut command = Command::new(&self.executable);
+        if self.settings.policy.is_some() || !matches!(boot.role, Role::Full { .. }) {
+            for variable in OPTION_VARIABLES {
+                command.env_remove(variable);
+            }
+        }
         connect(command.arg(WORKER_ARGUMENT))?;
         Worker::spawn(command, boot.clone(), &self.reaper)
     }
@@ -212,7 +251,9 @@ impl Launcher {
     }
 
     fn boot(&self, role: Role, folder: PathBuf, options: Vec<String>, stack_size: usize) -> Boot {
+        let cache = || support::cache_folder(&self.jdk);
         Boot {
+            bounds: self.reach.as_ref().map(|reach| reach.bounds(&role, cache)),
             role,
             library: self.jdk.library(),
             feature: self.jdk.feature,

@@ -3,6 +3,7 @@
 mod answers;
 mod api;
 mod assist_lane;
+mod bounds;
 mod builds;
 mod cache;
 mod clock;
@@ -12,6 +13,7 @@ mod feed;
 mod full_lane;
 mod launch;
 mod live_lane;
+mod refusal;
 mod support;
 mod worker;
 

@@ -4,6 +4,7 @@ use std::io::{self, BufReader, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
 use serde::Serialize;
@@ -91,6 +92,10 @@ impl<To, From> Worker<To, From> {
 
     pub fn is_alive(&self) -> bool {
         self.child.as_ref().is_some_and(sys::worker::is_alive)
+    }
+
+    pub fn processor_time(&self) -> Duration {
+        self.child.as_ref().and_then(sys::family::processor_time).unwrap_or_default()
     }
 
     pub fn signal(&mut self, signal: i32) {

@@ -47,6 +47,9 @@ pub enum Severity {
 }
 
 impl Diagnostic {
+    /// The code of a use of a class that the policy does not allow.
+    pub const REFUSED: &str = "jlive.policy.refused";
+
     /// An error about a file as a whole.
     pub fn of_file(file: &Path, code: &str, message: &str) -> Self {
         let at = Position { line: 1, column: 1 };

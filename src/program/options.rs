@@ -51,5 +51,15 @@ pub struct Limits {
     pub memory: Option<u64>,
 }
 
+impl Limits {
+    /// Each limit, but no more than that of `most`.
+    pub fn capped(self, most: Self) -> Self {
+        Self {
+            time: self.time.into_iter().chain(most.time).min(),
+            memory: self.memory.into_iter().chain(most.memory).min(),
+        }
+    }
+}
+
 /// The most threads that a live run may have at once.
 pub const THREAD_LIMIT: usize = 256;

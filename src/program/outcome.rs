@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::Diagnostic;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     pub ending: Ending,
@@ -29,6 +31,8 @@ pub enum Ending {
     CompileError,
     /// The guard stopped it before a side effect.
     Held,
+    /// It uses a class that the policy does not allow.
+    Refused,
     Timeout,
     /// It ran out of heap, or started too many threads.
     OutOfMemory,
@@ -55,6 +59,15 @@ pub enum Stream {
 }
 
 impl Outcome {
+    /// That of a program that cannot be started because of these diagnostics.
+    pub fn of_broken(diagnostics: &[Diagnostic]) -> Self {
+        let breach = diagnostics.iter().find(|found| found.code == Diagnostic::REFUSED);
+        breach.map_or(Self::new(Ending::CompileError, ""), |breach| Self {
+            place: Some(Place { file: breach.file.clone(), line: breach.at.line }),
+            ..Self::new(Ending::Refused, &breach.message)
+        })
+    }
+
     pub fn new(ending: Ending, message: impl Into<String>) -> Self {
         let message = message.into();
         Self { ending, place: None, message, evidence: Vec::new(), explanation: None }
@@ -62,6 +75,11 @@ impl Outcome {
 }
 
 impl Ending {
+    /// How a program ends that cannot be started because of these diagnostics.
+    pub fn of_broken(diagnostics: &[Diagnostic]) -> Self {
+        Outcome::of_broken(diagnostics).ending
+    }
+
     /// The `outcome` of a `finished` event.
     pub fn name(self) -> &'static str {
         match self {
@@ -69,6 +87,7 @@ impl Ending {
             Self::Threw => "threw",
             Self::CompileError => "compile_error",
             Self::Held => "held",
+            Self::Refused => "refused",
             Self::Timeout => "timeout",
             Self::OutOfMemory => "out_of_memory",
             Self::Stopped(_) => "stopped",
@@ -82,7 +101,7 @@ impl Ending {
             Self::Exited(status) => status as u8,
             Self::Threw | Self::CompileError | Self::OutOfMemory => 1,
             Self::Timeout => 124,
-            Self::Held => 125,
+            Self::Held | Self::Refused => 125,
             Self::Stopped(signal) | Self::Crashed(signal) => (128 + signal) as u8,
         }
     }

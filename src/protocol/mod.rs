@@ -17,6 +17,7 @@ use crate::program::{
     Build, Class, CompileOptions, Diagnostic, Entry, Help, Made, Outcome, Place, Probes, Question,
     Recording, Seen, Snapshot, Stream, Swap, Values,
 };
+use crate::sys::Bounds;
 use crate::sys::watching::Stamp;
 
 /// The hidden first argument that makes the binary a worker. The second is its socket.
@@ -39,6 +40,8 @@ pub const OUTPUT_CHUNK: usize = 16 << 10;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Boot {
     pub role: Role,
+    /// Under a policy's workspace, all that it may reach. It must not start unless they hold.
+    pub bounds: Option<Bounds>,
     /// The shared library that holds the JVM.
     pub library: PathBuf,
     /// The JDK's version, such as 17.

@@ -1,12 +1,13 @@
 //! The guard's lower layer: Landlock and seccomp keep a process from changing the world, whatever
-//! code runs in it.
+//! code runs in it. Given bounds, they keep its reads inside those too, and allow writes there.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use landlock::{
     ABI, Access, AccessFs, AccessNet, PathBeneath, PathFd, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetStatus, Scope,
+    RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags, path_beneath_rules,
 };
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
@@ -14,6 +15,8 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
 };
+
+use super::Bounds;
 
 /// The newest Landlock that the rules were written for. Older kernels enforce what they know, and
 /// the list of system calls covers the rest.
@@ -66,39 +69,89 @@ const ALLOWED_OLD: &[c_long] = {
 #[cfg(not(target_arch = "x86_64"))]
 const ALLOWED_OLD: &[c_long] = &[];
 
+/// What a process that may write needs too. Landlock decides where each works; it does not judge
+/// changes of permissions, owners or times, so those stay out. So do links.
+#[rustfmt::skip]
+const WRITING: &[c_long] = {
+    use libc::*;
+    &[
+        SYS_pwrite64, SYS_pwritev, SYS_ftruncate, SYS_copy_file_range, SYS_fadvise64, SYS_mkdirat,
+        SYS_unlinkat, SYS_renameat2,
+        #[cfg(not(target_arch = "riscv64"))] SYS_renameat,
+        #[cfg(target_arch = "x86_64")] SYS_mkdir,
+        #[cfg(target_arch = "x86_64")] SYS_rmdir,
+        #[cfg(target_arch = "x86_64")] SYS_unlink,
+        #[cfg(target_arch = "x86_64")] SYS_rename,
+    ]
+};
+
+/// What a JVM reads besides its JDK. Without some of these it goes wrong in silence.
+#[rustfmt::skip]
+const SYSTEM_FILES: &[&str] = &[
+    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache",
+    "/usr/share/locale", "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone",
+    "/usr/share/fonts", "/usr/share/fontconfig", "/etc/fonts", "/var/cache/fontconfig",
+    "/etc/passwd", "/etc/group", "/etc/nsswitch.conf",
+    "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom",
+    "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/cgroups",
+    "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm/transparent_hugepage",
+];
+
 /// Confines the calling thread, and the threads that it starts, for good. Each half is applied
 /// even if the other is missing; the error names the first that is.
-pub fn confine() -> anyhow::Result<()> {
-    let files = restrict_files().context("Landlock is not available");
-    let calls = restrict_calls().context("seccomp is not available");
+pub fn confine(bounds: Option<&Bounds>) -> anyhow::Result<()> {
+    let files = restrict_files(bounds).context("Landlock is not available");
+    let writes = bounds.is_some_and(|bounds| bounds.writable.is_some());
+    let calls = restrict_calls(writes).context("seccomp is not available");
     files.and(calls)
 }
 
-fn restrict_files() -> anyhow::Result<()> {
+fn restrict_files(bounds: Option<&Bounds>) -> anyhow::Result<()> {
+    let reading = make_bitflags!(AccessFs::{ReadFile | ReadDir});
+    let writing = make_bitflags!(AccessFs::{
+        WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
+    });
+    let mut handled = AccessFs::from_write(LANDLOCK) | AccessFs::Execute;
+    let (mut readable, mut writable) = (Vec::new(), None);
+    if let Some(bounds) = bounds {
+        handled |= reading;
+        readable.extend(SYSTEM_FILES.iter().map(Path::new));
+        readable.extend(bounds.readable.iter().map(PathBuf::as_path));
+        writable = bounds.writable.as_ref();
+    }
     // The JDK closes a standard stream by putting /dev/null in its place.
     let null =
         PathBeneath::new(PathFd::new("/dev/null")?, AccessFs::WriteFile | AccessFs::Truncate);
     let status = Ruleset::default()
-        .handle_access(AccessFs::from_write(LANDLOCK) | AccessFs::Execute)?
+        .handle_access(handled)?
         .handle_access(AccessNet::from_all(LANDLOCK))?
         .scope(Scope::from_all(LANDLOCK))?
         .create()?
         .add_rule(null)?
+        // These pass over what does not exist.
+        .add_rules(path_beneath_rules(readable, reading))?
+        .add_rules(path_beneath_rules(writable, writing))?
         .restrict_self()?;
     ensure!(status.ruleset != RulesetStatus::NotEnforced, "the kernel lacks it or has it off");
     Ok(())
 }
 
-fn restrict_calls() -> anyhow::Result<()> {
+fn restrict_calls(writes: bool) -> anyhow::Result<()> {
     let architecture = std::env::consts::ARCH.try_into()?;
     let errno = |code: i32| SeccompAction::Errno(code as u32);
-    let allowed = ALLOWED.iter().chain(ALLOWED_OLD).map(|&call| (call, Vec::new()));
+    let allowed = [ALLOWED, ALLOWED_OLD, if writes { WRITING } else { &[] }].concat();
+    let allowed = allowed.into_iter().map(|call| (call, Vec::new()));
     // Of two filters that refuse a call, the later one chooses the error. Neither allows
     // installing a filter once it is in force, but for the first, which lets the second in.
     let allowed = allowed.chain([(libc::SYS_seccomp, Vec::new())]).collect();
     let filters = [
         SeccompFilter::new(allowed, errno(libc::ENOSYS), SeccompAction::Allow, architecture)?,
-        SeccompFilter::new(refused()?, SeccompAction::Allow, errno(libc::EACCES), architecture)?,
+        SeccompFilter::new(
+            refused(writes)?,
+            SeccompAction::Allow,
+            errno(libc::EACCES),
+            architecture,
+        )?,
     ];
     for filter in filters {
         seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?;
@@ -107,7 +160,7 @@ fn restrict_calls() -> anyhow::Result<()> {
 }
 
 /// The calls that fail with `EACCES`: for each, any one rule whose conditions all hold.
-fn refused() -> anyhow::Result<BTreeMap<c_long, Vec<SeccompRule>>> {
+fn refused(writes: bool) -> anyhow::Result<BTreeMap<c_long, Vec<SeccompRule>>> {
     // Linux's own numbers, which the `libc` crate does not have for every C library.
     const F_SETSIG: i32 = 10;
     const F_SETOWN_EX: i32 = 15;
@@ -126,7 +179,13 @@ fn refused() -> anyhow::Result<BTreeMap<c_long, Vec<SeccompRule>>> {
     // Before its third version, Landlock lets a read-only open truncate.
     let truncating =
         |flags| any(flags, MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64), &[libc::O_TRUNC]);
-    let harmless_ioctls = [libc::FIONREAD, libc::FIONBIO, libc::TCGETS, libc::TIOCGWINSZ];
+    let mut harmless_ioctls = vec![libc::FIONREAD, libc::FIONBIO, libc::TCGETS, libc::TIOCGWINSZ];
+    if writes {
+        // A full run has a terminal, whose echo it turns off to read a password.
+        harmless_ioctls.extend([libc::TCSETS, libc::TCSETSW]);
+    }
+    let other_ioctls: Vec<_> =
+        harmless_ioctls.iter().map(|&request| (1, Ne, request as i32)).collect();
     let signalling = [libc::F_SETOWN, F_SETOWN_EX, F_SETSIG, libc::F_SETLEASE];
     let unconnected = [libc::SOCK_DGRAM, libc::SOCK_RAW];
     Ok(BTreeMap::from([
@@ -140,7 +199,7 @@ fn refused() -> anyhow::Result<BTreeMap<c_long, Vec<SeccompRule>>> {
         (libc::SYS_prctl, any(0, Eq, &[libc::PR_SET_PDEATHSIG])?),
         (libc::SYS_fcntl, any(1, Eq, &signalling)?),
         (libc::SYS_socketpair, any(1, MaskedEq(SOCK_TYPE_MASK), &unconnected)?),
-        (libc::SYS_ioctl, vec![rule(&harmless_ioctls.map(|request| (1, Ne, request as i32)))?]),
+        (libc::SYS_ioctl, vec![rule(&other_ioctls)?]),
         (libc::SYS_openat, truncating(2)?),
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_open, truncating(1)?),
@@ -163,7 +222,7 @@ mod tests {
         let address = listener.local_addr().unwrap();
         let mut bystander = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
         let confined = || {
-            super::confine().unwrap();
+            super::confine(None).unwrap();
             assert_eq!(fs::read_to_string(&kept).unwrap(), "precious");
             fs::write("/dev/null", "").unwrap();
             let pid = rustix::process::Pid::from_child(&bystander);

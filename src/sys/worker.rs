@@ -74,8 +74,7 @@ pub fn inherited_socket(number: RawFd) -> io::Result<UnixStream> {
     Ok(unsafe { UnixStream::from_raw_fd(number) })
 }
 
-/// Leaves the user's terminal and whatever else the process inherited but `socket`, and forbids
-/// core dumps.
+/// Leaves the user's terminal, and does [`drop_inheritance`].
 pub fn withdraw(socket: &UnixStream) -> io::Result<()> {
     // Not a session of its own: Linux shares the processors fairly between sessions, whatever
     // their priorities.
@@ -84,6 +83,12 @@ pub fn withdraw(socket: &UnixStream) -> io::Result<()> {
         // SAFETY: this request takes no argument.
         unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY as _) };
     }
+    drop_inheritance(socket)
+}
+
+/// Closes whatever the process inherited but its standard streams and `socket`, and forbids core
+/// dumps.
+pub fn drop_inheritance(socket: &UnixStream) -> io::Result<()> {
     process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let open: Vec<RawFd> = open.filter_map(|fd| fd.file_name().to_str()?.parse().ok()).collect();

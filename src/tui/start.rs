@@ -66,20 +66,23 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         input,
     } = options;
     let (encoding, depth) = (settings.compile.encoding, ColorDepth::from_env());
-    let start_folder = std::env::current_dir().context("cannot read the current folder")?;
+    let here = std::env::current_dir().context("cannot read the current folder")?;
+    let workspace = settings.workspace().cloned();
+    let start_folder = workspace.as_ref().map_or(here.clone(), |it| it.or_inside(here.clone()));
     let overrides = Overrides {
-        folder: folder.map(|folder| start_folder.join(folder)),
+        folder: folder.map(|folder| here.join(folder)),
         main,
         input: input.map(|path| read_input(&path, encoding)).transpose()?,
     };
-    let terminal = Terminal::open()?;
+    let mut terminal = Terminal::open()?;
+    terminal.has_no_shell = workspace.is_some();
     let (_, signals) = signals()?;
     let (engine, from_engine) =
         Engine::start(engine::Settings { interactive: true, expects_questions: true, ..settings });
     let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
 
-    let (mut store, from_disk) = Store::new(encoding);
-    let opened = open_targets(&mut store, &targets, &start_folder)?;
+    let (mut store, from_disk) = Store::new(encoding, workspace);
+    let opened = open_targets(&mut store, &targets, &here)?;
     let mut app = App::new(Parts {
         engine,
         disk: Disk::start(store)?,
@@ -125,6 +128,7 @@ fn open_targets(
 ) -> anyhow::Result<Vec<DiskEvent>> {
     let targets = targets.iter().map(|target| file_and_position(target));
     let (folders, files): (Vec<_>, Vec<_>) = targets.partition(|(path, _)| path.is_dir());
+    folders.iter().chain(&files).try_for_each(|(path, _)| store.admit(path))?;
     let mut events = Vec::new();
     for (path, at) in &files {
         events.push(store.open(path, *at)?);

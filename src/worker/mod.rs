@@ -18,6 +18,7 @@ use crate::sys;
 
 /// The status of a worker that could not do its job. Its standard error says why.
 const FAILED: i32 = 2;
+const RUNNER_NICENESS: i32 = 5;
 
 /// Serves the engine on the other end of `socket` until it goes away.
 pub fn main(socket: RawFd) -> ! {
@@ -32,17 +33,24 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
     sys::worker::prefer_utf8_locale();
     let mut assist = None;
     match boot.role {
-        Role::Full { own_terminal: true, .. } => sys::worker::adopt_terminal()?,
-        Role::Full { own_terminal: false, .. } => {}
+        Role::Full { own_terminal, .. } => {
+            if own_terminal {
+                sys::worker::adopt_terminal()?;
+            }
+            if boot.bounds.is_some() {
+                sys::worker::drop_inheritance(&socket)?;
+                sys::scheduling::give_way(RUNNER_NICENESS);
+                guard(&boot)?;
+            }
+        }
         Role::Compiler { .. } | Role::Live => {
             sys::worker::withdraw(&socket)?;
             if boot.role != Role::Live {
                 assist = Some(compiler::AssistThread::spawn(&boot, &socket)?);
             }
             // The compiler comes before a program that is about to be superseded.
-            sys::scheduling::give_way(if boot.role == Role::Live { 5 } else { 1 });
-            // Without the kernel's help the JVM's own layer stands alone, and the engine knows.
-            let _ = sys::confine();
+            sys::scheduling::give_way(if boot.role == Role::Live { RUNNER_NICENESS } else { 1 });
+            guard(&boot)?;
         }
     }
     // The JVM cannot guard the stack of a process's first thread.
@@ -59,6 +67,18 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
         })
     });
     serving?.join().map_err(|_| anyhow::anyhow!("the worker panicked"))
+}
+
+/// Has the kernel confine the calling thread, and those that it starts.
+fn guard(boot: &Boot) -> anyhow::Result<()> {
+    let confined = sys::confine(boot.bounds.as_ref());
+    // Without the kernel's help the JVM's own layer stands alone, and the engine knows. That is
+    // not enough for a workspace.
+    if boot.bounds.is_some() {
+        confined.context("cannot stay inside the workspace")
+    } else {
+        Ok(())
+    }
 }
 
 fn exit_with(result: anyhow::Result<()>) -> ! {

@@ -76,7 +76,9 @@ impl Report for Plain {
             Reload::Swapped { reason, .. } => format!("swapped: {reason}"),
             Reload::Called => "the new code has been called".to_owned(),
             Reload::Unchanged => "the code is the same, so the program goes on".to_owned(),
-            Reload::Idle(Ending::CompileError) => "not run; waiting for a change".to_owned(),
+            Reload::Idle(Ending::CompileError | Ending::Refused) => {
+                "not run; waiting for a change".to_owned()
+            }
             Reload::Idle(ending) => {
                 format!("ended with status {}; waiting for a change", ending.exit_status())
             }

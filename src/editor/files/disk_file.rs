@@ -7,6 +7,7 @@ use std::{fs, io};
 use encoding_rs::Encoding;
 
 use super::format::{Format, Lacking};
+use crate::config::Outside;
 use crate::sys::files::{self, Stamp};
 use crate::text::{DecodeError, MAX_SOURCE_BYTES, decode, printable, read_source, unix_lines};
 
@@ -34,6 +35,8 @@ pub enum FileError {
     /// Holds what is on the disk now. Saving through that overwrites it.
     #[error("{} has changed on the disk", shown(.0.path()))]
     Changed(Box<DiskFile>),
+    #[error("{}", printable(&.0.to_string()))]
+    Outside(#[from] Outside),
     #[error("cannot read {}: {cause}", shown(path))]
     Read { path: PathBuf, cause: DecodeError },
     #[error("cannot save {}: {}", shown(path), advice(cause))]

@@ -15,6 +15,7 @@ use self::requests::LastLive;
 use self::runs::{Next, Present};
 use super::answers::Script;
 use super::assist_lane::AssistLane;
+use super::bounds::Reach;
 use super::compile_lane::CompileLane;
 use super::full_lane::FullLane;
 use super::launch::Launcher;
@@ -93,6 +94,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
 
 fn prepare(settings: Settings, outbox: &Outbox) -> anyhow::Result<Launcher> {
     let jdk = Jdk::find(settings.jdk.as_deref())?;
+    let reach = Reach::of(&settings, &jdk)?;
     let prepared = match support::cached(&jdk) {
         Some(prepared) => prepared,
         None => {
@@ -109,7 +111,7 @@ fn prepare(settings: Settings, outbox: &Outbox) -> anyhow::Result<Launcher> {
         }
     };
     let java_version = jdk.version.clone();
-    let launcher = Launcher::new(settings, jdk, prepared)?;
+    let launcher = Launcher::new(settings, jdk, prepared, reach)?;
     outbox.send(Event::Ready { java_version });
     Ok(launcher)
 }

@@ -7,8 +7,10 @@ use super::Driver;
 use super::runs::Next;
 use crate::bytecode;
 use crate::engine::compile_lane::{Done, Job};
-use crate::engine::{Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then};
-use crate::program::{Build, Entry, LineMap, Made, Values};
+use crate::engine::{
+    Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then, refusal,
+};
+use crate::program::{Build, Ending, Entry, LineMap, Made, Outcome, Values};
 use crate::protocol::{Compilation, ToRunner};
 
 /// The newest live run, which stands for every later text that behaves as its own did.
@@ -51,6 +53,8 @@ impl Driver {
     }
 
     pub(super) fn compiled(&mut self, Done { job, result, elapsed }: Done) {
+        let result =
+            result.map(|made| refusal::enforce(&self.launcher.settings, job.snapshot(), made));
         match (job, result) {
             (Job::Confirm(..), Ok(Compilation { made: Made::Confirmed, .. }) | Err(_)) => {}
             (Job::Compile(request, _) | Job::Confirm(request, _), Ok(compilation)) => {
@@ -162,7 +166,10 @@ impl Driver {
             self.outdate_last_live();
             self.found.push(class);
         }
-        self.send(ToRunner::Classes(classes));
+        match broken.map(|broken| Outcome::of_broken(&broken.diagnostics)) {
+            Some(outcome) if outcome.ending == Ending::Refused => self.refuse(outcome),
+            _ => self.send(ToRunner::Classes(classes)),
+        }
     }
 
     pub(super) fn boot_spares(&mut self, folder: PathBuf, streams: &Streams) {

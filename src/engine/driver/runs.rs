@@ -126,6 +126,15 @@ impl Driver {
         }
     }
 
+    /// Ends the present run, which has asked for a class that breaches the policy.
+    pub(super) fn refuse(&mut self, outcome: Outcome) {
+        if self.present.as_ref().is_some_and(|present| present.kind == RunKind::Full) {
+            return self.full.kill(outcome);
+        }
+        self.live.cancel(false);
+        self.finish(outcome);
+    }
+
     /// Ends the live run, if there is one.
     fn abandon(&mut self, signal: i32) {
         if let Some(present) = &self.present {
@@ -164,6 +173,7 @@ impl Driver {
         let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
         present.started +=
             present.waiting_since.take().map_or(Duration::ZERO, |since| since.elapsed());
+        self.full.set_waiting(false);
         let portion = match present.kind {
             RunKind::Live => present.feed.give(script, input),
             RunKind::Full => Some(present.feed.type_in(script, input)),
@@ -206,6 +216,7 @@ impl Driver {
                     Some(portion) => self.serve(portion),
                     None => {
                         present.waiting_since = Some(Instant::now());
+                        self.full.set_waiting(true);
                         self.outbox.send(Event::Waiting { run, secret });
                     }
                 }

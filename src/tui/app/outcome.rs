@@ -36,6 +36,7 @@ impl Finish {
             Ending::Threw => (Tone::Error, "threw an exception".into()),
             Ending::CompileError => (Tone::Error, "did not compile".into()),
             Ending::Held => (Tone::Warning, "held before a side effect".into()),
+            Ending::Refused => (Tone::Error, "refused by the policy".into()),
             Ending::Timeout => (Tone::Error, "timed out".into()),
             Ending::OutOfMemory => (Tone::Error, "out of memory".into()),
             Ending::Stopped(_) => (Tone::Warning, "stopped".into()),

@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender, at, never, select};
 use encoding_rs::Encoding;
 
 use super::{Destination, DiskEvent, DocumentId, Job, Opened, listing};
-use crate::config::{Config, ProgramSettings};
+use crate::config::{Config, Outside, ProgramSettings, Workspace};
 use crate::editor::{DiskFile, Drafts, FileError, Theme, scratch_path};
 use crate::text::Position;
 use crate::tui::document::file_name;
@@ -21,6 +21,8 @@ const DRAFT_DELAY: Duration = Duration::from_millis(300);
 
 pub struct Store {
     encoding: &'static Encoding,
+    /// No file outside it is opened, listed or saved.
+    workspace: Option<Workspace>,
     events: Sender<DiskEvent>,
     drafts: io::Result<Drafts>,
     /// Whether the user knows that drafts are failing.
@@ -49,11 +51,15 @@ impl Tracked {
 }
 
 impl Store {
-    pub fn new(encoding: &'static Encoding) -> (Self, Receiver<DiskEvent>) {
+    pub fn new(
+        encoding: &'static Encoding,
+        workspace: Option<Workspace>,
+    ) -> (Self, Receiver<DiskEvent>) {
         let (events, receiver) = crossbeam_channel::unbounded();
         let (files, sources, drafts) = (BTreeMap::new(), Vec::new(), Drafts::open());
         let store = Self {
             encoding,
+            workspace,
             events,
             drafts,
             warned: false,
@@ -67,10 +73,13 @@ impl Store {
 
     /// The files for which an earlier jlive left unsaved text.
     pub fn abandoned(&self) -> Vec<PathBuf> {
-        self.drafts.as_ref().map(Drafts::abandoned).unwrap_or_default()
+        let mut files = self.drafts.as_ref().map(Drafts::abandoned).unwrap_or_default();
+        files.retain(|file| self.admit(file).is_ok());
+        files
     }
 
     pub fn open(&mut self, path: &Path, at: Option<Position>) -> Result<DiskEvent, FileError> {
+        self.admit(path)?;
         let file = DiskFile::open(&in_real_folder(path), self.encoding)?;
         if let Some(id) = self.find(file.path()) {
             return Ok(DiskEvent::AlreadyOpen(id, at));
@@ -90,7 +99,11 @@ impl Store {
     }
 
     /// Where the home folder cannot keep it, `Main.java` in the present folder stands in.
+    /// With a workspace it is the `Main.java` there.
     pub fn open_scratch(&mut self) -> Result<DiskEvent, FileError> {
+        if let Some(workspace) = &self.workspace {
+            return self.open(&workspace.path().join("Main.java"), None);
+        }
         let path = scratch_path().unwrap_or_else(|error| {
             self.warn_of("keep a scratch program", Err(error));
             "Main.java".into()
@@ -135,6 +148,11 @@ impl Store {
 
     fn work(&mut self, job: Job) {
         let failed = |error: &dyn std::fmt::Display| DiskEvent::Failed(error.to_string());
+        if let Job::Open(path, _) | Job::Move(_, path) | Job::ListFiles(path) = &job
+            && let Err(outside) = self.admit(path)
+        {
+            return self.send(failed(&outside));
+        }
         match job {
             Job::Open(path, _) if path.is_dir() => self.send(DiskEvent::Folder(path)),
             Job::Open(path, at) => {
@@ -193,6 +211,15 @@ impl Store {
     }
 
     fn save(&mut self, id: DocumentId, text: Arc<str>, destination: Destination) {
+        let Some(file) = self.files.get(&id) else { return };
+        let target = match &destination {
+            Destination::Same => file.accepted.path(),
+            Destination::New(path) => path,
+            Destination::Over(theirs) => theirs.path(),
+        };
+        if let Err(outside) = self.admit(target) {
+            return self.send(DiskEvent::Saved(id, text, Err(outside.into())));
+        }
         let Some(Tracked { accepted, former, .. }) = self.files.get_mut(&id) else { return };
         if let (Some(old), Destination::Same) = (&former, &destination) {
             match old.move_to(accepted.path()) {
@@ -272,6 +299,9 @@ impl Store {
     }
 
     fn check_file(&mut self, id: DocumentId) {
+        if let Some(Err(outside)) = self.files.get(&id).map(|file| self.admit(file.seen.path())) {
+            return self.send(DiskEvent::Warning(outside.to_string()));
+        }
         let Some(file) = self.files.get_mut(&id) else { return };
         match file.seen.changed() {
             Ok(Some(now)) => {
@@ -281,6 +311,10 @@ impl Store {
             Ok(None) => {}
             Err(error) => self.send(DiskEvent::Warning(error.to_string())),
         }
+    }
+
+    pub fn admit(&self, path: &Path) -> Result<(), Outside> {
+        self.workspace.as_ref().map_or(Ok(()), |workspace| workspace.admit(path))
     }
 
     fn find(&self, path: &Path) -> Option<DocumentId> {

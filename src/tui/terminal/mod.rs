@@ -29,6 +29,8 @@ const CLEAR: &str = "\x1b[0m\x1b[2J";
 
 /// The terminal in raw mode. Dropping it restores the terminal.
 pub struct Terminal {
+    /// The user is to reach no other program, so jlive neither suspends itself nor runs tmux.
+    pub has_no_shell: bool,
     shown: Buffer,
     next: Buffer,
     encoder: Encoder,
@@ -47,6 +49,7 @@ impl Terminal {
         );
         crossterm::terminal::enable_raw_mode()?;
         let mut terminal = Self {
+            has_no_shell: false,
             shown: Buffer::default(),
             next: Buffer::default(),
             encoder: Encoder::default(),
@@ -93,6 +96,9 @@ impl Terminal {
 
     /// Gives the terminal to the shell until the process is continued.
     pub fn suspend(&mut self) -> io::Result<()> {
+        if self.has_no_shell {
+            return Ok(());
+        }
         self.print("")?;
         crossterm::terminal::disable_raw_mode()?;
         crate::sys::terminal::suspend()?;
@@ -101,7 +107,7 @@ impl Terminal {
 
     /// Puts `text` on the clipboard of the machine that the user sits at.
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        if std::env::var_os("TMUX").is_some() {
+        if !self.has_no_shell && std::env::var_os("TMUX").is_some() {
             let text = text.to_owned();
             std::thread::Builder::new().name("tmux".into()).spawn(move || copy_to_tmux(&text))?;
         }

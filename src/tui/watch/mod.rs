@@ -32,6 +32,7 @@ pub fn watch(
     let theme = choose_theme(theme, config, depth, &mut mistakes)?;
     let keymap = Keymap::new(&config.keys, &mut mistakes);
     let mut terminal = Terminal::open()?;
+    terminal.has_no_shell = plan.settings.workspace().is_some();
     let gestures = listen()?;
     let mut screen = Screen::start(plan, keymap, mistakes)?;
     let paint = |terminal: &mut Terminal, screen: &mut Screen| {

@@ -14,7 +14,7 @@ use super::Assistant;
 use crate::program::Question;
 use crate::protocol::{self, Boot, FromJavac, Role};
 use crate::sys;
-use crate::worker::exit_with;
+use crate::worker::{exit_with, guard};
 
 #[derive(Clone)]
 pub struct AssistThread {
@@ -43,9 +43,9 @@ impl AssistThread {
         let (own_boot, own_replies) = (boot.clone(), replies.clone());
         thread::Builder::new().stack_size(boot.stack_size).spawn(move || {
             sys::scheduling::give_way(NICENESS);
-            let _ = sys::confine();
+            let guarded = guard(&own_boot);
             if let Ok(vm) = booted.recv() {
-                exit_with(serve(&vm, &own_boot, &asked, &own_replies));
+                exit_with(guarded.and_then(|()| serve(&vm, &own_boot, &asked, &own_replies)));
             }
         })?;
         Ok(Self { replies, questions, vm })

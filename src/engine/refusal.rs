@@ -1,0 +1,141 @@
+//! Holds a compiled program to a policy's class lists.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Settings;
+use crate::bytecode::{self, Usage, UsageKind};
+use crate::program::{Diagnostic, Snapshot};
+use crate::protocol::Compilation;
+use crate::sys::files;
+use crate::text::tokens::{Kind, code_tokens};
+use crate::text::{LineIndex, Position, decode_source};
+
+/// `compilation`, or a broken one with an error on each line that uses a class that it may not.
+pub fn enforce(settings: &Settings, snapshot: &Snapshot, compilation: Compilation) -> Compilation {
+    let lists = settings.policy.as_ref().map(|policy| &policy.classes);
+    let Some(lists) = lists.filter(|lists| !lists.permit_all()) else { return compilation };
+    let classes = &compilation.build.classes;
+    let own: HashSet<_> = classes.iter().map(|class| class.name.replace('.', "/")).collect();
+    let is_refused = |class: &str| !own.contains(class) && !lists.permit(class);
+    let buffer = |file: &Path| snapshot.buffers.iter().find(|buffer| buffer.path == file);
+    let is_unlisted = |file: &Path| {
+        *file != snapshot.focus
+            && settings.unlisted.iter().any(|name| file.ends_with(name))
+            && buffer(file).is_some()
+    };
+
+    let (mut by_source, mut breaches) = (BTreeMap::<&Path, Vec<Usage>>::new(), Vec::new());
+    for class in classes.iter().filter(|class| !is_unlisted(&class.source)) {
+        match bytecode::usages(&class.bytes, is_refused) {
+            Ok(usages) if usages.is_empty() => {}
+            Ok(usages) => by_source.entry(&class.source).or_default().extend(usages),
+            Err(error) => {
+                let message = format!("cannot check {} against the policy: {error}", class.name);
+                breaches.push(Diagnostic::of_file(&class.source, Diagnostic::REFUSED, &message));
+            }
+        }
+    }
+    for (file, usages) in by_source {
+        let text = buffer(file).map(|buffer| buffer.text.clone()).or_else(|| read(settings, file));
+        breaches.extend(Words::of(&text.unwrap_or_default()).breaches(file, &usages));
+    }
+    if breaches.is_empty() {
+        return compilation;
+    }
+    breaches.extend(compilation.diagnostics);
+    let class_path = compilation.build.class_path.clone();
+    let Compilation { entry, diagnostics, build, behaviour, .. } =
+        Compilation::broken(compilation.program.clone(), breaches, class_path);
+    Compilation { entry, diagnostics, build, behaviour, ..compilation }
+}
+
+fn read(settings: &Settings, file: &Path) -> Option<Arc<str>> {
+    settings.admit(file).ok()?;
+    decode_source(files::open(file).ok()?, settings.compile.encoding).ok().map(Into::into)
+}
+
+/// Where each word is in a source's code.
+struct Words<'a> {
+    index: LineIndex<'a>,
+    /// The byte at which it first starts on a line, by the word and the line. Imports are left
+    /// out, and `;` stands for whatever ends a statement or its head.
+    starts: BTreeMap<(&'a str, u32), usize>,
+    lower_case: String,
+}
+
+impl<'a> Words<'a> {
+    fn of(text: &'a str) -> Self {
+        let (mut starts, mut in_import) = (BTreeMap::new(), false);
+        let (mut line, mut counted) = (1, 0);
+        for token in code_tokens(text) {
+            in_import = token.text == "import" || in_import && token.text != ";";
+            line += text[counted..token.start].matches('\n').count() as u32;
+            counted = token.start;
+            if token.kind == Kind::Word && !in_import {
+                starts.entry((token.text, line)).or_insert(token.start);
+            } else if matches!(token.text, ";" | "{" | "}") {
+                starts.insert((";", line), token.start);
+            }
+        }
+        Self { index: LineIndex::new(text), starts, lower_case: text.to_lowercase() }
+    }
+
+    /// One for each class on each line, in the order of the text.
+    fn breaches(&self, file: &Path, usages: &[Usage<'a>]) -> Vec<Diagnostic> {
+        let mut found = BTreeMap::new();
+        for usage in usages {
+            if let Some(bytes) = self.locate(usage) {
+                let [start, end] = [bytes.start, bytes.end].map(|byte| self.index.position(byte));
+                found.entry((start.line, usage.of.class)).or_insert((start, end));
+            }
+        }
+        let breach = |((line, class), (start, end)): ((u32, &str), _)| {
+            let message = format!("the policy does not allow {}", class.replace(['/', '$'], "."));
+            let source_line = self.index.line(line).unwrap_or_default().to_owned();
+            let whole = Diagnostic::of_file(file, Diagnostic::REFUSED, &message);
+            Diagnostic { at: start, start, end, source_line, ..whole }
+        };
+        let mut breaches: Vec<_> = found.into_iter().map(breach).collect();
+        breaches.sort_by_key(|breach| breach.at);
+        breaches
+    }
+
+    /// The bytes to blame for `usage`. `None` if it is none of the user's.
+    fn locate(&self, &Usage { of, line, kind }: &Usage<'a>) -> Option<Range<usize>> {
+        let class = of.class.rsplit(['/', '$']).next().unwrap_or_default();
+        // Only calls get a line of their own, so any other use may be further on in its statement.
+        let last = self.starts.range((";", line)..(";", u32::MAX)).next();
+        let statement = line..=last.map_or(line, |((_, last), _)| *last);
+        let named = |word| self.places(word, statement.clone()).next();
+        let member = of.member.and_then(named);
+        let word = match kind {
+            UsageKind::Doubtful if !self.lower_case.contains(&class.to_lowercase()) => return None,
+            UsageKind::Doubtful if of.member.is_some() => Some(member?),
+            UsageKind::Doubtful => Some(named(class)?),
+            UsageKind::Written => {
+                self.places(class, line..=line).next().or(member).or_else(|| named(class))
+            }
+            UsageKind::Inherited => {
+                let before = self.places(class, 0..=line).next_back();
+                before.or_else(|| self.places(class, line..=u32::MAX).next())
+            }
+        };
+        Some(word.unwrap_or_else(|| {
+            let text = self.index.line(line).unwrap_or_default();
+            let start = self.index.byte(Position { line, column: 1 });
+            start + text.len() - text.trim_start().len()..start + text.len()
+        }))
+    }
+
+    fn places(
+        &self,
+        word: &'a str,
+        lines: RangeInclusive<u32>,
+    ) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        let starts = self.starts.range((word, *lines.start())..=(word, *lines.end()));
+        starts.map(|((word, _), &start)| start..start + word.len())
+    }
+}
