@@ -1,6 +1,6 @@
 //! Short names that expand to whole statements and methods.
 
-use crate::program::{Completion, NameKind, Nearness};
+use crate::program::{Completion, NameKind};
 use crate::text::tokens::code_tokens;
 
 /// A template as it reads at one place.
@@ -60,15 +60,8 @@ impl Template {
     /// How it is listed among the completions.
     pub fn completion(&self) -> Completion {
         let text = self.pattern.replace("‹›", "…").replace(['‹', '›'], "");
-        Completion {
-            name: self.name.into(),
-            kind: NameKind::Template,
-            parameters: None,
-            detail: text.split_whitespace().collect::<Vec<_>>().join(" "),
-            import: None,
-            nearness: Nearness::Program,
-            fits: false,
-        }
+        let detail = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Completion { detail, ..Completion::plain(self.name, NameKind::Template) }
     }
 }
 

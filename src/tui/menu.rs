@@ -18,6 +18,8 @@ pub struct Menu {
 #[derive(Default)]
 pub struct Row {
     pub name: String,
+    /// The characters of the name that were typed, counted from 0.
+    pub matched: Vec<u32>,
     /// The colour that the name would have in the source.
     pub syntax: Option<Syntax>,
     /// What follows the name directly, and what stands at the right.

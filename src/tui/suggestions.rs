@@ -1,7 +1,6 @@
 //! The completions for one word, narrowed as more of it is typed.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use super::menu::{Menu, Row};
 use crate::assist::{Ranked, rank};
@@ -9,9 +8,9 @@ use crate::editor::Syntax;
 use crate::program::{Completion, NameKind};
 
 pub struct Suggestions {
-    /// The overloads of a method are one item.
+    /// The overloads of a method are one item. Classes come last.
     items: Vec<Completion>,
-    /// How many overloads each item stands for.
+    /// How many overloads each item stands for, up to the first class.
     overloads: Vec<usize>,
     typed: String,
     matches: Vec<Ranked>,
@@ -19,29 +18,43 @@ pub struct Suggestions {
 
 impl Suggestions {
     pub fn new(all: impl IntoIterator<Item = Completion>, typed: &str) -> Self {
-        let (mut items, mut overloads) = (Vec::<Completion>::new(), Vec::new());
+        let (mut items, mut overloads, mut classes) = (Vec::new(), Vec::new(), Vec::new());
         let mut methods = HashMap::new();
         for item in all {
-            let method = (item.kind == NameKind::Method).then(|| methods.entry(item.name.clone()));
-            if let Some(Entry::Occupied(known)) = method {
-                let index: usize = *known.get();
+            let index = match item.kind {
+                NameKind::Class | NameKind::Interface | NameKind::Enum => {
+                    classes.push(item);
+                    continue;
+                }
+                NameKind::Method => *methods.entry(item.name.clone()).or_insert(items.len()),
+                _ => items.len(),
+            };
+            if index == items.len() {
+                items.push(item);
+                overloads.push(1);
+            } else {
                 overloads[index] += 1;
                 if plainness(&item) < plainness(&items[index]) {
                     items[index] = item;
                 }
-            } else {
-                method.map(|method| method.or_insert(items.len()));
-                items.push(item);
-                overloads.push(1);
             }
         }
-        Self { matches: rank(&items, typed), items, overloads, typed: typed.into() }
+        items.append(&mut classes);
+        let mut suggestions = Self { items, overloads, typed: String::new(), matches: Vec::new() };
+        suggestions.narrow(typed);
+        suggestions
     }
 
+    /// A word in small letters is taken for the start of a class only when it can be nothing else.
     pub fn narrow(&mut self, typed: &str) {
-        if self.typed != typed {
-            (self.matches, self.typed) = (rank(&self.items, typed), typed.into());
+        let is_small = typed.starts_with(char::is_lowercase);
+        let candidates = if is_small { self.overloads.len() } else { self.items.len() };
+        self.matches = rank(&self.items[..candidates], typed);
+        if is_small && self.matches.is_empty() {
+            self.matches = rank(&self.items, typed);
+            self.matches.retain(|found| found.matched.iter().zip(0..).all(|(at, n)| *at == n));
         }
+        self.typed = typed.into();
     }
 
     pub fn len(&self) -> usize {
@@ -62,16 +75,20 @@ impl Suggestions {
         let index = self.matches.get(index)?.index;
         let item = &self.items[index];
         let has_parameters = item.parameters.as_ref().is_some_and(|list| !list.is_empty());
-        Some((item, has_parameters || self.overloads[index] > 1))
+        Some((item, has_parameters || self.other_overloads(index) > 0))
     }
 
     pub fn menu(&self, selected: Option<usize>) -> Menu {
         Menu::new(self.len(), selected, |index| self.row(&self.matches[index]))
     }
 
-    fn row(&self, Ranked { index, .. }: &Ranked) -> Row {
+    fn other_overloads(&self, index: usize) -> usize {
+        self.overloads.get(index).map_or(0, |overloads| overloads - 1)
+    }
+
+    fn row(&self, Ranked { index, matched }: &Ranked) -> Row {
         let item = &self.items[*index];
-        let more = match self.overloads[*index] - 1 {
+        let more = match self.other_overloads(*index) {
             0 => String::new(),
             others => format!(" +{others}"),
         };
@@ -90,7 +107,7 @@ impl Suggestions {
             Some(_) => format!("import {}", item.detail),
             None => item.detail.clone(),
         };
-        Row { name: item.name.clone(), syntax, suffix, detail }
+        Row { name: item.name.clone(), matched: matched.clone(), syntax, suffix, detail }
     }
 }
 
@@ -98,4 +115,27 @@ impl Suggestions {
 fn plainness(item: &Completion) -> impl Ord {
     let parameters = item.parameters.as_deref().unwrap_or_default();
     (!item.fits, item.nearness, parameters.split_terminator(',').count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(typed: &str) -> Vec<String> {
+        let method = |parameters: &str| Completion {
+            parameters: Some(parameters.into()),
+            ..Completion::plain("scale", NameKind::Method)
+        };
+        let class = |name| Completion::plain(name, NameKind::Class);
+        let all = [class("Scanner"), method("int x, int y"), class("SomeCannon"), method("int by")];
+        let menu = Suggestions::new(all, typed).menu(None);
+        menu.rows.into_iter().map(|row| row.name + &row.suffix).collect()
+    }
+
+    #[test]
+    fn overloads_share_a_row_and_small_letters_seldom_mean_a_class() {
+        assert_eq!(rows("sca"), ["scale(int by) +1"]);
+        assert_eq!(rows("scan"), ["Scanner"]);
+        assert_eq!(rows("Scan"), ["Scanner", "SomeCannon"]);
+    }
 }

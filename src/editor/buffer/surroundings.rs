@@ -4,7 +4,7 @@ use super::Buffer;
 use super::spot::Spot;
 use super::structure::{Bracket, Context, Inside, Last};
 use crate::text::Position;
-use crate::text::tokens::{Kind, code_tokens, is_word_char, tokens};
+use crate::text::tokens::{Kind, Token, code_tokens, is_word_char, tokens};
 
 /// The part of a name that lies before the cursor. It may be empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +64,19 @@ impl Buffer {
     /// If the word at the cursor starts a statement or a declaration, the headers of the blocks
     /// around it, innermost first, such as `for (int i = 0; i < 9; i++)` and `class Main`.
     pub fn headers_around_statement(&self) -> Option<Vec<String>> {
-        let context = self.structure.context(&self.lines, self.word_start());
+        let start = self.word_start();
+        let (context, before) =
+            (self.structure.context(&self.lines, start), self.lines.around(start).0);
         let is_in_block = context.brackets().next().is_none_or(|bracket| bracket.closer == '}');
-        let ends_arrow = self.lines.around(self.word_start()).0.trim_end().ends_with("->");
-        let is_start = context.block.statement.is_none() && is_in_block && !context.block.is_list
+        // No name can follow these, so the line above only lacks its semicolon.
+        let is_last =
+            |token: Token| matches!(token.kind, Kind::Number | Kind::Quoted) || token.text == ")";
+        let follows_unended = before.trim().is_empty()
+            && code_tokens(self.line(start.row as u32)).last().is_some_and(is_last);
+        let is_next = context.block.statement.is_none() || follows_unended;
+        let is_start = is_next && is_in_block && !context.block.is_list
             || matches!(context.last, Last::NeedsBody(_))
-            || ends_arrow;
+            || before.trim_end().ends_with("->");
         let header = |b: &Bracket| self.lines.slice(Spot::start_of(b.header_row())..b.at);
         is_start.then(|| context.brackets().filter(|b| b.closer == '}').map(header).collect())
     }

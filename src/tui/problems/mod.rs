@@ -28,6 +28,8 @@ pub struct Problems {
     pub standing: Vec<Problem>,
     typing: Option<Typing>,
     selected: usize,
+    /// The first problem on the cursor's line, when that was last looked for.
+    at_cursor: Option<usize>,
 }
 
 struct Typing {
@@ -127,11 +129,12 @@ impl Problems {
         !self.is_behind
     }
 
-    /// Selects a problem on the cursor's line, if there is one, so that its explanation shows.
+    /// Selects a problem as the cursor comes to its line, so that its explanation shows.
     pub fn follow_cursor(&mut self, file: &Path, line: u32) {
         let is_here = |problem: &Problem| problem.line_in(file) == Some(line);
         let first_here = self.list().position(is_here);
-        if !self.list().nth(self.selected()).is_some_and(is_here) {
+        let is_new = std::mem::replace(&mut self.at_cursor, first_here) != first_here;
+        if is_new && !self.list().nth(self.selected()).is_some_and(is_here) {
             self.selected = first_here.unwrap_or(self.selected);
         }
     }

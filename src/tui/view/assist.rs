@@ -9,7 +9,7 @@ use super::canvas::Canvas;
 use super::popup;
 use crate::program::Signature;
 use crate::text::Position;
-use crate::text::cells::{cell_of, width};
+use crate::text::cells::{cell_of, glyphs, width};
 use crate::tui::action::{Action, Assistance};
 use crate::tui::app::{App, Hint, Offer};
 use crate::tui::layout::{split_columns, split_rows};
@@ -112,7 +112,8 @@ fn draw_menu(canvas: &mut Canvas, room: &mut Room, x: u16, offer: &Offer, app: &
     let area = room.take(x.saturating_sub(2), columns, menu.rows.len() as u16 + 2);
 
     let is_active = menu.selected.is_some();
-    popup::frame(canvas, area, if is_active { canvas.ui.accent } else { canvas.ui.border });
+    let border = if is_active { canvas.ui.accent } else { canvas.ui.border };
+    popup::frame(canvas, area, border.remove_modifier(Modifier::BOLD));
     canvas.targets.add(area, Target::Menu);
     let body = area.inner(Margin::new(1, 1));
     // Where the screen is too low for the whole page, the selection is kept in view.
@@ -147,7 +148,11 @@ fn draw_row(canvas: &mut Canvas, area: Rect, row: &Row, is_selected: bool) {
     }
     canvas.write(&mut rest, if is_selected { "▸" } else { " " }, Style::new());
     let colour = row.syntax.map_or(Style::new(), |syntax| canvas.theme.syntax(syntax));
-    canvas.write_cut(&mut rest, &row.name, colour);
+    let name = canvas.write_cut(&mut rest, &row.name, colour);
+    for glyph in glyphs(&row.name, NO_TABS).filter(|g| row.matched.contains(&(g.column - 1))) {
+        let (_, from) = split_columns(name, glyph.cell as u16);
+        canvas.buffer.set_style(split_columns(from, glyph.width as u16).0, Style::new().bold());
+    }
     canvas.write_cut(&mut rest, &row.suffix, canvas.ui.dim);
     if is_selected {
         canvas.buffer.set_style(area, canvas.ui.selection);

@@ -44,7 +44,9 @@ fn a_call_is_the_innermost_bracket_after_a_name() {
 fn a_statement_starts_after_another_or_as_a_body() {
     let headers = |text| buffer(text).headers_around_statement();
     assert_eq!(headers("class A\n{\nvoid f() {\nx();\nso|").unwrap(), ["void f() ", "class A\n"]);
-    for text in ["so|", "if (a) so|", "else so|", "f(x -> so|", "switch (a) { case 1: so|"] {
+    for text in
+        ["so|", "x = 1\nso|", "if (a) so|", "else so|", "f(x -> so|", "switch (a) { case 1: so|"]
+    {
         assert!(headers(text).is_some(), "{text}");
     }
     for text in ["int so|", "void\nmain|", "f(so|", "a.so|", "for (;so|", "enum E { A, so|"] {

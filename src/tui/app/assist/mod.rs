@@ -114,23 +114,22 @@ impl App {
         if here == before {
             return;
         }
-        let typed = match action {
-            Some(Action::Edit(Edit::Type(c))) if !self.assist.is_on_request => Some(c),
-            _ => None,
-        };
         let assist = &mut self.assist;
         assist.fixing = None;
         // A rename checks for itself that its texts are still the same.
         assist.lookup.take_if(|(_, ask)| !matches!(ask, Ask::Rename(_)));
-        let is_same_text = here.zip(before).is_some_and(|(a, b)| a.document == b.document);
-        if action.is_none() || !is_same_text {
+        let is_same_file = here.zip(before).is_some_and(|(a, b)| a.document == b.document);
+        let action = action.filter(|_| is_same_file);
+        if action.is_none() {
             (assist.completing, assist.hinting, assist.fields) = (None, None, None);
         }
-        if here.is_some() {
-            self.follow_word(action, typed);
-            self.follow_call(action, typed);
-            self.follow_fields();
-        }
+        let typed = match action {
+            Some(Action::Edit(Edit::Type(c))) if !assist.is_on_request => Some(c),
+            _ => None,
+        };
+        self.follow_word(action, typed);
+        self.follow_call(action, typed);
+        self.follow_fields();
     }
 
     /// Asks what the last keys have made worth asking: once, however many they were.
