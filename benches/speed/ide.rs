@@ -58,13 +58,32 @@ impl Ide {
         self.dice = self.dice * 48_271 % 0x7fff_ffff;
         let letter = b'a' + (self.dice % 26) as u8;
         self.typed.push(letter.into());
-        let (awaited, received) = (awaited(&self.typed), self.terminal.received().len());
+        let awaited = awaited(&self.typed);
         assert!(!self.terminal.shows(&awaited), "{awaited} was there before its key");
-        let start = Instant::now();
-        self.terminal.send([letter]).wait_for(&awaited);
+        self.press([letter], |terminal| terminal.shows(&awaited), pace)
+    }
+
+    /// Sends `keys`, and times them until `done`. The next key is due `pace` after them.
+    pub fn press(
+        &mut self,
+        keys: impl AsRef<[u8]>,
+        done: impl FnMut(&Terminal) -> bool,
+        pace: Duration,
+    ) -> Key {
+        let (received, start) = (self.terminal.received().len(), Instant::now());
+        self.terminal.send(keys).wait_until("what the key does", done);
         let time = start.elapsed();
         self.terminal.read_until(start + pace);
         Key { time, bytes: self.terminal.received().len() - received }
+    }
+
+    /// The cursor's line and column, as the status line gives them.
+    pub fn place(&self) -> Option<String> {
+        Self::place_on(&self.terminal)
+    }
+
+    pub fn place_on(terminal: &Terminal) -> Option<String> {
+        Some(terminal.rows().iter().nth_back(1)?.rsplit(' ').next()?.to_owned())
     }
 
     /// Returns two seconds later, so that the run without values is over.

@@ -8,6 +8,7 @@
 //! Each module but the helpers makes one [`table::Table`]: a new measurement is one more row or table.
 
 mod commands;
+mod complete;
 mod echo;
 mod edit;
 mod ide;
@@ -49,6 +50,7 @@ fn main() -> Result<()> {
         edit::scale(),
         values::table(),
         echo::table(),
+        complete::table(),
         start::first_frame(),
         start::first_output(),
         commands::table(),
