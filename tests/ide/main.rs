@@ -6,12 +6,14 @@ mod support;
 #[path = "../support/terminal.rs"]
 mod terminal;
 
+mod completion;
 mod editing;
 mod files;
 mod full_runs;
 mod input;
 mod live_loop;
 mod misbehaving;
+mod names;
 mod never_lose_text;
 mod output;
 mod screens;
@@ -65,6 +67,25 @@ fn open(sandbox: &Sandbox, target: &str) -> Terminal {
 fn open_program(sandbox: &Sandbox, body: &str) -> Terminal {
     sandbox.write("Main.java", program(body));
     open(sandbox, "Main.java:4:9")
+}
+
+/// Opens `Main.java` with the cursor at the `$0` in `source`, and waits for Java to be ready.
+fn open_at(sandbox: &Sandbox, source: &str, columns: u16, rows: u16) -> Terminal {
+    let before = source.split_once("$0").unwrap().0;
+    let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
+    sandbox.write("Main.java", source.replace("$0", ""));
+    let place = format!("Main.java:{}:{column}", before.split('\n').count());
+    let mut ide = Terminal::start(sandbox.jlive().arg(place), columns, rows);
+    ide.wait_for("Problems").wait_until("a first compile", |ide| {
+        ["finished", "error", "threw", "main"].iter().any(|word| ide.status().contains(word))
+    });
+    ide
+}
+
+#[track_caller]
+fn expect_saved(ide: &mut Terminal, sandbox: &Sandbox, source: &str) {
+    ide.save();
+    assert_eq!(read(sandbox, "Main.java"), source);
 }
 
 fn read(sandbox: &Sandbox, name: &str) -> String {

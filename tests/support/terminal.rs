@@ -44,6 +44,9 @@ pub mod key {
     pub const F7: &str = "\x1b[18~";
     pub const F8: &str = "\x1b[19~";
     pub const F9: &str = "\x1b[20~";
+    pub const F12: &str = "\x1b[24~";
+    pub const SHIFT_F12: &str = "\x1b[24;2~";
+    pub const CTRL_SPACE: &str = "\0";
 
     pub fn ctrl(letter: char) -> String {
         char::from(letter as u8 & 0x1f).to_string()
