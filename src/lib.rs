@@ -4,6 +4,7 @@
 
 pub mod assist;
 pub mod bytecode;
+pub mod cases;
 pub mod cli;
 pub mod config;
 pub mod editor;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use encoding_rs::Encoding;
 
+use crate::cases::parse_tolerance;
 use crate::config::{Config, Policy, parse_size};
 use crate::engine::Settings;
 use crate::program::{CompileOptions, JvmOptions, Limits};
@@ -30,6 +31,8 @@ pub enum Command {
     Check(Check),
     /// Run a program, and reload it whenever its files change
     Watch(Watch),
+    /// Run a program on its sample cases, and give each a verdict
+    Test(Test),
     /// Show the JDK, the cache, what the guard enforces here, and the terminal
     Doctor(Doctor),
 }
@@ -104,6 +107,32 @@ pub struct Watch {
     pub words: Vec<OsString>,
     #[command(flatten)]
     pub running: Running,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// The source
+    pub file: PathBuf,
+    /// Inputs, or folders of them [default: those beside FILE and in tests/, samples/ or data/]
+    pub cases: Vec<PathBuf>,
+    /// Print one JSON event a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub judging: Judging,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Sample cases")]
+pub struct Judging {
+    /// Accept decimals that differ from the answer's by this much, or by this part, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    pub tolerance: Option<f64>,
+    /// A Java source or an executable that gets INPUT OUTPUT ANSWER, and exits with 0 to accept
+    #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
+    pub checker: Option<PathBuf>,
 }
 
 #[derive(Args)]

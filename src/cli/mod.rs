@@ -7,6 +7,7 @@ mod ide;
 mod report;
 mod run;
 mod source;
+mod test;
 mod watch;
 
 use std::env;
@@ -58,6 +59,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<u8> {
     match command {
         Command::Run(arguments) => run::run(&arguments, &config),
         Command::Check(arguments) => check::check(&arguments, &config),
+        Command::Test(arguments) => test::test(&arguments, &config),
         Command::Watch(arguments) => watch::watch(&arguments, &config, mistakes),
         Command::Doctor(arguments) if arguments.keys => crate::tui::show_keys().map(|()| 0),
         Command::Doctor(arguments) => doctor::doctor(&arguments, &config),

@@ -62,6 +62,9 @@ pub enum Then {
     Full(FullRun),
     /// Change the full run's code while it runs, if that can be done: see [`Event::Swap`].
     Swap,
+    /// Put it through the trials. It overwrites no other kind of request, and whatever is running
+    /// goes on. All that comes of it is an [`Event::Trial`].
+    Trials(Invocation),
 }
 
 /// How a program is started.
@@ -152,6 +155,8 @@ pub enum Event {
         id: u64,
         help: Help,
     },
+    /// It has nothing to do with the present run.
+    Trial(super::TrialEvent),
     Started {
         run: RunId,
         revision: u64,

@@ -65,8 +65,15 @@ impl Job {
         matches!(
             self,
             Self::Confirm(..)
-                | Self::Compile(Request { then: Then::Nothing | Then::Live(_), .. }, _)
+                | Self::Compile(
+                    Request { then: Then::Nothing | Then::Live(_) | Then::Trials(_), .. },
+                    _
+                )
         )
+    }
+
+    fn is_for_trials(&self) -> bool {
+        matches!(self, Self::Compile(Request { then: Then::Trials(_), .. }, _))
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -82,8 +89,14 @@ impl CompileLane {
         self.worker.as_ref().map(|worker| &worker.replies)
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || !self.waiting.is_empty()
+    }
+
     pub fn push(&mut self, job: Job) {
-        if matches!(job, Job::Compile(..)) {
+        if job.is_for_trials() {
+            self.waiting.retain(|waiting| !waiting.is_for_trials());
+        } else if matches!(job, Job::Compile(..)) {
             self.waiting.retain(|waiting| !waiting.is_edit());
             self.confirmation = None;
         }
@@ -113,7 +126,7 @@ impl CompileLane {
         // A warm compiler is as quick as the disk, and knows what has changed since its last job.
         if let Job::Compile(request, also) = &job
             && also.is_empty()
-            && !(self.proven && launcher.settings.interactive)
+            && !((self.proven || job.is_for_trials()) && launcher.settings.interactive)
             && let Some(mut kept) = builds::recall(launcher, &request.snapshot)
         {
             kept.reused = self.recalled.replace(kept.behaviour) == Some(kept.behaviour);
@@ -177,7 +190,10 @@ impl CompileLane {
                 if compilation.made == Made::Spliced =>
             {
                 let due = Instant::now() + PAUSE.max(4 * self.whole.min(PATIENCE));
-                let is_newest = self.waiting.iter().all(|job| matches!(job, Job::Find { .. }));
+                let is_newest = self
+                    .waiting
+                    .iter()
+                    .all(|job| matches!(job, Job::Find { .. }) || job.is_for_trials());
                 self.confirmation =
                     is_newest.then(|| (Job::Confirm(request.clone(), also.clone()), due));
             }
@@ -230,7 +246,8 @@ impl CompileLane {
         }
         let request = match &job {
             Job::Compile(_, also) | Job::Confirm(_, also) => {
-                let may_splice = job.is_edit() && !matches!(job, Job::Confirm(..));
+                let may_splice =
+                    job.is_edit() && !job.is_for_trials() && !matches!(job, Job::Confirm(..));
                 ToCompiler::Compile { snapshot, also: also.clone(), may_splice }
             }
             Job::Find { class, .. } => ToCompiler::Find(snapshot, class.clone()),

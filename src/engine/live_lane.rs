@@ -87,6 +87,17 @@ impl LiveLane {
         self.boot.is_some()
     }
 
+    /// Whether a run would start at once, with no JVM to boot or to replace.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.active, Some(Runner { state: State::Ready, .. }))
+    }
+
+    /// Whether the present run only sleeps or waits for input.
+    pub fn is_resting(&self) -> bool {
+        matches!(self.active, Some(Runner { state: State::Running { .. }, .. }))
+            && self.deadline().is_none()
+    }
+
     /// Starts `run` as soon as a runner is ready. The last run must be over or cancelled.
     pub fn start(&mut self, launcher: &Launcher, boot: Boot, run: Run) -> Option<News> {
         self.prepare(launcher, boot);

@@ -15,6 +15,7 @@ mod launch;
 mod live_lane;
 mod refusal;
 mod support;
+mod trial;
 mod worker;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ use crate::program::Question;
 
 pub use api::*;
 pub use support::cache_folder;
+pub use trial::{Trial, TrialEvent, Trials, Tried};
 
 /// How many events may wait for the caller. With each at most 16 KB, old output is soon drained.
 const BACKLOG: usize = 16;
@@ -43,6 +45,8 @@ enum Command {
     Ask(u64, Question),
     Input(Input),
     SetAnswers(PathBuf, Answers),
+    SetTrials(Trials),
+    TryFirst(usize),
     Resize { rows: u16, columns: u16 },
     Stop(i32),
 }
@@ -86,6 +90,16 @@ impl Engine {
     /// request for it starts a new run.
     pub fn set_answers(&self, program: PathBuf, answers: Answers) {
         self.send(Command::SetAnswers(program, answers));
+    }
+
+    /// Replaces the trials. They start at once if what they are meant for has been compiled.
+    pub fn set_trials(&self, trials: Trials) {
+        self.send(Command::SetTrials(trials));
+    }
+
+    /// Moves one of the present trials to the front of every round.
+    pub fn try_first(&self, index: usize) {
+        self.send(Command::TryFirst(index));
     }
 
     /// Sets the size of the terminal that full runs get.

@@ -1,6 +1,7 @@
 //! All that depends on the operating system.
 #![allow(unsafe_code)]
 
+pub mod command;
 pub mod family;
 pub mod files;
 pub mod folders;

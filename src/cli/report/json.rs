@@ -6,7 +6,8 @@ use encoding_rs::{Decoder, UTF_8};
 use serde::Serialize;
 
 use super::{Names, Reload, Report};
-use crate::program::{Diagnostic, Outcome, Stream, Values};
+use crate::cases::Judgement;
+use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 
 pub struct Json {
     names: Names,
@@ -52,6 +53,19 @@ enum Event<'a> {
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         truncated: bool,
     },
+    Case {
+        name: &'a str,
+        verdict: &'a str,
+        time_ms: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<u32>,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        message: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        difference: Option<Difference<'a>>,
+    },
     Finished {
         outcome: &'a str,
         exit_code: u8,
@@ -64,6 +78,14 @@ enum Event<'a> {
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         evidence: &'a [String],
     },
+}
+
+#[derive(Serialize)]
+struct Difference<'a> {
+    line: usize,
+    column: usize,
+    expected: Option<&'a str>,
+    printed: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -151,6 +173,29 @@ impl Report for Json {
             message: &outcome.message,
             evidence: &outcome.evidence,
         })
+    }
+
+    fn case(&mut self, name: &str, _: usize, judgement: &Judgement) -> io::Result<()> {
+        let place = judgement.outcome.place.as_ref();
+        print(&Event::Case {
+            name,
+            verdict: judgement.verdict.name(),
+            time_ms: judgement.elapsed.as_micros() as f64 / 1000.0,
+            file: place.map(|place| self.names.of(&place.file)),
+            line: place.map(|place| place.line),
+            message: &judgement.message,
+            difference: judgement.difference.as_ref().map(|found| Difference {
+                line: found.line,
+                column: found.column,
+                expected: found.expected.as_deref(),
+                printed: found.printed.as_deref(),
+            }),
+        })
+    }
+
+    fn tested(&mut self, accepted: usize, cases: usize) -> io::Result<()> {
+        let ending = Ending::Exited((accepted < cases).into());
+        self.finished(&Outcome::new(ending, format!("{accepted} of {cases} accepted")))
     }
 
     fn reload(&mut self, reload: Reload) -> io::Result<()> {

@@ -2,10 +2,12 @@
 
 mod json;
 mod plain;
+mod verdicts;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::cases::Judgement;
 use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 
 pub trait Report {
@@ -15,6 +17,9 @@ pub trait Report {
     fn values(&mut self, values: &Values) -> io::Result<()>;
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()>;
     fn reload(&mut self, reload: Reload) -> io::Result<()>;
+    /// `widest` is the length of the longest of the cases' names.
+    fn case(&mut self, name: &str, widest: usize, judgement: &Judgement) -> io::Result<()>;
+    fn tested(&mut self, accepted: usize, cases: usize) -> io::Result<()>;
 }
 
 /// What becomes of a change to a watched program.

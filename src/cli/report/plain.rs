@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Names, Reload, Report};
+use super::{Names, Reload, Report, verdicts};
+use crate::cases::Judgement;
 use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 use crate::text::cells;
 use crate::text::{printable, printable_lines};
@@ -64,6 +65,16 @@ impl Report for Plain {
         let place =
             place.as_ref().map(|place| format!("{}:{}: ", self.names.of(&place.file), place.line));
         writeln!(io::stderr(), "jlive: {}", printable(&(place.unwrap_or_default() + &words)))
+    }
+
+    fn case(&mut self, name: &str, widest: usize, judgement: &Judgement) -> io::Result<()> {
+        let place = judgement.outcome.place.as_ref();
+        let place = place.map(|place| format!("{}:{}", self.names.of(&place.file), place.line));
+        writeln!(io::stdout(), "{}", verdicts::lines(name, widest, judgement, place).join("\n"))
+    }
+
+    fn tested(&mut self, accepted: usize, cases: usize) -> io::Result<()> {
+        writeln!(io::stdout(), "{accepted} of {cases} accepted")
     }
 
     fn reload(&mut self, reload: Reload) -> io::Result<()> {

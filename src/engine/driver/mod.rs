@@ -2,6 +2,7 @@
 
 mod requests;
 mod runs;
+mod trials;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use crossbeam_channel::{Receiver, Sender, never, select_biased};
 
 use self::requests::LastLive;
 use self::runs::{Next, Present};
+use self::trials::{Bench, Lane};
 use super::answers::Script;
 use super::assist_lane::AssistLane;
 use super::bounds::Reach;
@@ -30,6 +32,7 @@ struct Driver {
     assist: AssistLane,
     live: LiveLane,
     full: FullLane,
+    bench: Bench,
     present: Option<Present>,
     last_live: Option<LastLive>,
     /// Each program's remembered input, by the file that it starts in.
@@ -71,6 +74,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
                 assist: AssistLane::default(),
                 live: LiveLane::default(),
                 full: FullLane::default(),
+                bench: Bench::default(),
                 present: None,
                 last_live: None,
                 scripts: HashMap::new(),
@@ -133,12 +137,17 @@ impl Driver {
             self.outbox.send(refusal);
             return true;
         }
+        if commands.is_empty() {
+            self.advance_trials();
+        }
         let spares = self.spares_due.as_ref().map(|(_, due)| *due);
         let deadlines = [
             self.compiler.deadline(),
             self.assist.deadline(),
             self.live.deadline(),
             self.full.deadline(),
+            self.bench.side.deadline(),
+            self.bench.pause,
             spares,
         ];
         let timeout = deadlines
@@ -148,6 +157,7 @@ impl Driver {
             .map_or(Duration::MAX, |next| next - Instant::now());
         let compiler = self.compiler.replies().cloned().unwrap_or_else(never);
         let live = self.live.replies().cloned().unwrap_or_else(never);
+        let side = self.bench.side.replies().cloned().unwrap_or_else(never);
         let full = self.full.replies().cloned().unwrap_or_else(never);
         let output = self.full.output().cloned().unwrap_or_else(never);
         let news = select_biased! {
@@ -160,7 +170,14 @@ impl Driver {
                 self.take_from_javac(reply.ok());
                 None
             }
-            recv(live) -> message => self.live.take(&self.launcher, message.ok()),
+            recv(live) -> message => {
+                self.take_from_runner(Lane::Main, message.ok());
+                None
+            }
+            recv(side) -> message => {
+                self.take_from_runner(Lane::Side, message.ok());
+                None
+            }
             recv(full) -> message => self.full.take(message.ok()),
             recv(output) -> output => self.full.take_output(output.ok()),
             default(timeout) => None,
@@ -204,8 +221,10 @@ impl Driver {
             self.assist.expire(&mut self.compiler);
         }
         if is_due(self.live.deadline()) {
-            let news = self.live.expire(&self.launcher);
-            self.hear(news);
+            self.expire_runner(Lane::Main);
+        }
+        if is_due(self.bench.side.deadline()) {
+            self.expire_runner(Lane::Side);
         }
         if is_due(self.full.deadline()) {
             let news = self.full.expire(&self.launcher);
@@ -226,6 +245,8 @@ impl Driver {
                 self.scripts.entry(program).or_default().replace(answers);
                 self.outdate_last_live();
             }
+            Command::SetTrials(trials) => self.set_trials(trials),
+            Command::TryFirst(index) => self.bench.try_first(index),
             Command::Resize { rows, columns } => self.full.resize((rows, columns)),
             Command::Stop(signal) => {
                 self.compiler.cancel_runs();

@@ -8,7 +8,8 @@ use super::runs::Next;
 use crate::bytecode;
 use crate::engine::compile_lane::{Done, Job};
 use crate::engine::{
-    Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then, refusal,
+    Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then, TrialEvent,
+    refusal,
 };
 use crate::program::{Build, Ending, Entry, LineMap, Made, Outcome, Values};
 use crate::protocol::{Compilation, ToRunner};
@@ -31,7 +32,9 @@ impl Driver {
     pub(super) fn submit(&mut self, request: Request) {
         // A runner boots while the first compile is under way. What fails is reported by the run.
         match &request.then {
-            Then::Live(LiveRun { invocation, .. }) if !self.live.is_prepared() => {
+            Then::Live(LiveRun { invocation, .. }) | Then::Trials(invocation)
+                if !self.live.is_prepared() =>
+            {
                 if let Ok(folder) = self.folder(invocation) {
                     self.live.prepare(&self.launcher, self.launcher.live(folder));
                 }
@@ -43,6 +46,7 @@ impl Driver {
             }
             _ => {}
         }
+        self.note_typing();
         let is_same_run = matches!(request.then, Then::Nothing | Then::Swap);
         self.compiler
             .push(Job::Compile(request, if is_same_run { self.found.clone() } else { Vec::new() }));
@@ -58,7 +62,12 @@ impl Driver {
         match (job, result) {
             (Job::Confirm(..), Ok(Compilation { made: Made::Confirmed, .. }) | Err(_)) => {}
             (Job::Compile(request, _) | Job::Confirm(request, _), Ok(compilation)) => {
-                self.announce(request.revision, &compilation, elapsed);
+                let compiled = summary(request.revision, &compilation, elapsed);
+                self.outbox.send(match request.then {
+                    Then::Trials(_) => Event::Trial(TrialEvent::Compiled(compiled)),
+                    _ => Event::Compiled(compiled),
+                });
+                self.offer_for_trials(&request, &compilation);
                 self.act_on(request, compilation);
                 if !self.launcher.settings.interactive {
                     self.compiler.save();
@@ -69,23 +78,6 @@ impl Driver {
         }
     }
 
-    fn announce(&self, revision: u64, compilation: &Compilation, elapsed: Duration) {
-        let Compilation { program, diagnostics, entry, sources, seen, build, reused, made, .. } =
-            compilation.clone();
-        self.outbox.send(Event::Compiled(Compiled {
-            revision,
-            program,
-            diagnostics,
-            entry,
-            sources,
-            folders: seen.folders(),
-            class_path: build.class_path.clone(),
-            reused,
-            made,
-            elapsed,
-        }));
-    }
-
     fn act_on(&mut self, request: Request, compilation: Compilation) {
         let in_full_run =
             self.present.as_ref().is_some_and(|present| present.kind == RunKind::Full);
@@ -94,7 +86,7 @@ impl Driver {
                 return self.swap(request, compilation);
             }
             _ if compilation.build.main.is_none() => return,
-            Then::Nothing | Then::Swap => return,
+            Then::Nothing | Then::Swap | Then::Trials(_) => return,
             Then::Live(how)
                 if in_full_run || self.keeps_last_run(request.revision, how, &compilation) =>
             {
@@ -152,14 +144,14 @@ impl Driver {
         elapsed: Duration,
     ) {
         let Some(present) = self.present.as_ref().filter(|present| present.id == run) else {
-            return;
+            return self.found_for_trial(run, compilation);
         };
         let classes =
             compilation.as_ref().map(|found| found.build.classes.clone()).unwrap_or_default();
         let broken =
             compilation.filter(|found| classes.is_empty() && !found.diagnostics.is_empty());
         if let Some(broken) = &broken {
-            self.announce(present.revision, broken, elapsed);
+            self.outbox.send(Event::Compiled(summary(present.revision, broken, elapsed)));
         }
         if broken.is_some() || !classes.is_empty() {
             // Its behaviour depends on more than the classes that it started with.
@@ -180,5 +172,22 @@ impl Driver {
     fn prepare_full(&mut self, folder: PathBuf, streams: &Streams) {
         let boot = self.launcher.full(folder, *streams == Streams::Pty);
         let _ = self.full.prepare(&self.launcher, boot, streams);
+    }
+}
+
+fn summary(revision: u64, compilation: &Compilation, elapsed: Duration) -> Compiled {
+    let Compilation { program, diagnostics, entry, sources, seen, build, reused, made, .. } =
+        compilation.clone();
+    Compiled {
+        revision,
+        program,
+        diagnostics,
+        entry,
+        sources,
+        folders: seen.folders(),
+        class_path: build.class_path.clone(),
+        reused,
+        made,
+        elapsed,
     }
 }

@@ -48,6 +48,7 @@ impl Driver {
     pub(super) fn start(&mut self, Next { request, compilation, folder }: Next) {
         let Request { revision, snapshot, then } = request;
         let Compilation { program, build, behaviour, .. } = compilation;
+        self.shelve_trial();
         self.abandon(libc::SIGKILL);
         self.found.clear();
         if self.launcher.settings.interactive {
@@ -66,7 +67,7 @@ impl Driver {
             probes,
         };
         let (kind, feed, news) = match then {
-            Then::Nothing | Then::Swap => return,
+            Then::Nothing | Then::Swap | Then::Trials(_) => return,
             Then::Live(how) => {
                 let run = run(
                     how.invocation.arguments.clone(),

@@ -27,7 +27,7 @@ impl App {
                     *called = true;
                 }
             }
-            Event::Wrote { .. } => return Redraw::No,
+            Event::Wrote { .. } | Event::Trial(_) => return Redraw::No,
             Event::Helped { id, help } => return self.on_helped(id, help, now),
             Event::Values { run, values } => return self.on_values(run, values),
             Event::Steps { run, more } => return self.on_steps(run, more),

@@ -155,6 +155,7 @@ impl Reloader {
             | Event::Moved { .. }
             | Event::Answers { .. }
             | Event::Values { .. }
+            | Event::Trial(_)
             | Event::Steps { .. } => {}
         }
     }
