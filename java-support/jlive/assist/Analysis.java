@@ -7,7 +7,9 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.tools.javac.api.JavacTaskImpl;
+import com.sun.tools.javac.code.Kinds.Kind;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symtab;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.Types;
@@ -73,11 +75,17 @@ final class Analysis {
 
     /** The source that declares a symbol, or null if a class file does. */
     JCCompilationUnit sourceOf(Symbol symbol) {
-        Symbol outermost = symbol.outermostClass();
-        Env<AttrContext> env = outermost instanceof Symbol.ClassSymbol type
-                ? Enter.instance(context).getEnv(type)
-                : null;
+        ClassSymbol type = topClass(symbol);
+        Env<AttrContext> env = type == null ? null : Enter.instance(context).getEnv(type);
         return env == null ? null : env.toplevel;
+    }
+
+    /** The top-level class around a symbol. A package has none, nor has an array's member. */
+    static ClassSymbol topClass(Symbol symbol) {
+        while (symbol.owner != null && symbol.owner.kind != Kind.PCK) {
+            symbol = symbol.owner;
+        }
+        return symbol instanceof ClassSymbol type ? type : null;
     }
 
     /** The environment of the innermost class around a tree. */

@@ -68,7 +68,7 @@ final class Describer {
                 return;
             }
         }
-        if (analysis.sourceOf(symbol) == null && symbol.owner != analysis.symbols.arrayClass) {
+        if (analysis.sourceOf(symbol) == null && Analysis.topClass(symbol) != null) {
             Symbol named = Families.namesake(symbol);
             analysis.say("library", named.name, named.owner.getQualifiedName());
         }
@@ -115,7 +115,7 @@ final class Describer {
     }
 
     private Mention declarationOf(Symbol symbol) throws IOException {
-        JCCompilationUnit unit = symbol.kind == Kind.PCK ? null : analysis.sourceOf(symbol);
+        JCCompilationUnit unit = analysis.sourceOf(symbol);
         if (unit == null) {
             return null;
         }

@@ -21,7 +21,7 @@ import java.util.zip.ZipFile;
 record JdkSources(Analysis analysis, String zip) {
     /** Tells the comment above a declaration. Returns whether it is whole without any other. */
     boolean sayComment(Symbol symbol) {
-        String text = read(symbol.outermostClass());
+        String text = read(Analysis.topClass(symbol));
         if (text == null) {
             return false;
         }

@@ -54,6 +54,7 @@ const FIXTURES: &[(&str, &str)] = &[
     ("class M { public static void main$0(String[] a) {} }", "main is where the program starts, and needs that name"),
     ("class M { int a$0; int f() {\nreturn what.a; } }", "javac cannot tell what a means on line 2 of Main.java; fix that first"),
     ("class Main$0 {}\n//- z.java\n", "There is already a file z.java"),
+    ("class M { int f(int[] a) { return a.length$0; } }", "length gets its name from the JDK or a library"),
     ("class M { $0 }", "There is no name at the cursor that javac knows"),
 ];
 

@@ -190,3 +190,28 @@ fn importing(unit: &Unit, classes: &[String]) -> Rc<Unit> {
     });
     Rc::new(Unit::new(Path::new(""), text.into(), &Hints::default()))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::program::Source;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn any_place_in_any_text_can_be_marked(
+            text in r#"([(){}\[\];:.,=@'"/*\\é1 ]|\n *|class |new |for|x){0,30}"#,
+            line in 1..4u32,
+            column in 1..20u32,
+        ) {
+            let snapshot = Snapshot::of(Source { path: "/A.java".into(), text: text.into() });
+            let cursor = Cursor::new(&snapshot, Position { line, column }).unwrap();
+            let marked = marked(&cursor, cursor.site());
+            prop_assert_eq!(marked.find(MARKER), Some(cursor.word.start));
+        }
+    }
+}
