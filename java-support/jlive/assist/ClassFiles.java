@@ -65,8 +65,8 @@ final class ClassFiles {
                         file -> Files.newInputStream(Path.of(file)), files::close);
             }
             ZipFile jar = new ZipFile(entry);
-            return new ClassFiles(
-                    jar.stream().map(ZipEntry::getName).filter(file -> !file.startsWith("META-INF/")),
+            Stream<String> names = jar.stream().map(ZipEntry::getName);
+            return new ClassFiles(names.filter(file -> !file.startsWith("META-INF/")),
                     file -> jar.getInputStream(jar.getEntry(file)), jar);
         } catch (IOException | UncheckedIOException e) {
             // The compile reports an entry that cannot be read.

@@ -79,8 +79,8 @@ final class Completer {
 
     private TreePath marker() {
         List<TreePath> found = Analysis.find(analysis.focus, tree ->
-                tree instanceof JCIdent name && name.name.contentEquals(MARKER)
-                        || tree instanceof JCFieldAccess access && access.name.contentEquals(MARKER));
+                (tree instanceof JCIdent || tree instanceof JCFieldAccess)
+                        && TreeInfo.name(tree).contentEquals(MARKER));
         return found.isEmpty() ? null : found.get(0);
     }
 
@@ -149,18 +149,18 @@ final class Completer {
                 || isValue && (symbol.kind == Kind.MTH || !variables.contains(symbol.name));
         for (Env<AttrContext> level = env; level.outer != null; level = level.outer) {
             for (Symbol local : level.info.getLocalElements()) {
-                boolean isSelf = local.name.contentEquals("this") || local.name.contentEquals("super");
                 if (local.kind != Kind.MTH && local.kind != Kind.ERR && wanted.test(local)
-                        && !(isSelf && members.isStaticPlace())) {
+                        && !(isSelf(local) && members.isStaticPlace())) {
                     variables.add(local.name);
-                    say(local, local.type, isSelf ? "program" : "local");
+                    say(local, local.type, isSelf(local) ? "program" : "local");
                 }
             }
         }
         for (Member member : members.inScope(wanted)) {
             Symbol symbol = member.symbol();
             if (symbol.kind != Kind.VAR || variables.add(symbol.name)) {
-                say(symbol, member.type(), symbol.owner == member.site().tsym ? "own" : "inherited");
+                boolean isOwn = symbol.owner == member.site().tsym;
+                say(symbol, member.type(), isOwn ? "own" : "inherited");
             }
         }
         for (JCTree tree : analysis.focus.defs) {
@@ -209,29 +209,42 @@ final class Completer {
         if (expected.isEmpty() || !Analysis.isKnown(type) || type.hasTag(TypeTag.VOID)) {
             return false;
         }
+        try {
+            return expected.stream().anyMatch(wanted -> fits(symbol, type, wanted));
+        } catch (Symbol.CompletionFailure e) {
+            // Its type is a class that is not on the class path.
+            return false;
+        }
+    }
+
+    private boolean fits(Symbol symbol, Type type, Type wanted) {
+        if (symbol.kind != Kind.TYP) {
+            return analysis.types.isAssignable(type.baseType(), wanted);
+        }
         boolean isUsable = !role.equals("creation") || (symbol.flags() & Flags.ABSTRACT) == 0;
-        return expected.stream().anyMatch(wanted -> {
-            if (symbol.kind != Kind.TYP) {
-                return analysis.types.isAssignable(type.baseType(), wanted);
-            }
-            return role.equals("value")
-                    ? symbol == wanted.tsym
-                    : isUsable && analysis.types.asSuper(type, wanted.tsym) != null;
-        });
+        return role.equals("value")
+                ? symbol == wanted.tsym
+                : isUsable && analysis.types.asSuper(type, wanted.tsym) != null;
     }
 
     private static String home(Symbol type) {
         return type.owner.kind == Kind.PCK ? type.owner.getQualifiedName().toString() : "";
     }
 
+    private static boolean isSelf(Symbol symbol) {
+        return symbol.name.contentEquals("this") || symbol.name.contentEquals("super");
+    }
+
     private static String kind(Symbol symbol) {
-        if (symbol.name.contentEquals("this") || symbol.name.contentEquals("super")) {
+        if (isSelf(symbol)) {
             return "keyword";
         }
         return switch (symbol.getKind()) {
             case METHOD -> "method";
             case ENUM_CONSTANT -> "constant";
-            case FIELD -> symbol.isStatic() && (symbol.flags() & Flags.FINAL) != 0 ? "constant" : "field";
+            case FIELD -> symbol.isStatic() && (symbol.flags() & Flags.FINAL) != 0
+                    ? "constant"
+                    : "field";
             case INTERFACE, ANNOTATION_TYPE -> "interface";
             case ENUM -> "enum";
             default -> symbol.kind == Kind.TYP ? "class" : "variable";

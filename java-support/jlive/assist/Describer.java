@@ -132,10 +132,11 @@ final class Describer {
     private List<Symbol> documented(Symbol symbol) {
         List<Symbol> documented = new ArrayList<>(List.of(symbol));
         if (symbol.kind == Kind.MTH && !symbol.isConstructor()) {
-            for (Type holder : analysis.types.closure(symbol.owner.type)) {
+            Symbol.ClassSymbol owner = symbol.enclClass();
+            for (Type holder : analysis.types.closure(owner.type)) {
                 holder.tsym.members()
                         .getSymbolsByName(symbol.name, other -> other != symbol
-                                && symbol.overrides(other, symbol.enclClass(), analysis.types, false))
+                                && symbol.overrides(other, owner, analysis.types, false))
                         .forEach(documented::add);
             }
         }
@@ -157,16 +158,20 @@ final class Describer {
             }
         } else if (symbol instanceof VarSymbol variable) {
             text.append(Spelling.type(type)).append(' ').append(symbol.name);
-            if (variable.getConstValue() != null) {
-                text.append(" = ").append(Constants.format(variable.getConstValue(), variable.type));
+            Object constant = variable.getConstValue();
+            if (constant != null) {
+                text.append(" = ").append(Constants.format(constant, variable.type));
             }
         } else {
             text.append(symbol.isStatic() ? "static " : "");
-            text.append(symbol.isConstructor() ? "" : Spelling.type(type.getReturnType()).concat(" "));
+            if (!symbol.isConstructor()) {
+                text.append(Spelling.type(type.getReturnType())).append(' ');
+            }
             text.append(Families.namesake(symbol).name).append('(');
             text.append(String.join(", ", Spelling.parameters(analysis, symbol, type))).append(')');
-            if (type.getThrownTypes().nonEmpty()) {
-                text.append(" throws ").append(String.join(", ", Spelling.types(type.getThrownTypes())));
+            List<String> thrown = Spelling.types(type.getThrownTypes());
+            if (!thrown.isEmpty()) {
+                text.append(" throws ").append(String.join(", ", thrown));
             }
         }
         return text.toString();

@@ -42,7 +42,8 @@ final class Expectation {
             case VARIABLE -> ((JCVariableDecl) parent).init == leaf ? "value" : "type";
             case TYPE_CAST -> ((JCTree.JCTypeCast) parent).expr == leaf ? "value" : "type";
             case INSTANCE_OF -> ((JCTree.JCInstanceOf) parent).expr == leaf ? "value" : "type";
-            case ANNOTATION -> ((JCTree.JCAnnotation) parent).annotationType == leaf ? "type" : "value";
+            case ANNOTATION ->
+                    ((JCTree.JCAnnotation) parent).annotationType == leaf ? "type" : "value";
             case METHOD, CLASS, INTERFACE, ENUM, RECORD, ARRAY_TYPE, UNION_TYPE, TYPE_PARAMETER,
                     EXTENDS_WILDCARD, SUPER_WILDCARD -> "type";
             default -> "value";
@@ -69,8 +70,8 @@ final class Expectation {
     static List<Type> types(Analysis analysis, TreePath name) {
         List<Type> types = new ArrayList<>(asked(analysis, name));
         types.removeIf(type -> !Analysis.isKnown(type) || type.hasTag(TypeTag.VOID));
-        boolean anything = types.stream().anyMatch(type -> type.tsym == analysis.symbols.objectType.tsym);
-        return anything ? List.of() : types;
+        Type anything = analysis.symbols.objectType;
+        return types.stream().anyMatch(type -> type.tsym == anything.tsym) ? List.of() : types;
     }
 
     private static List<Type> asked(Analysis analysis, TreePath path) {

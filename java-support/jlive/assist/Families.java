@@ -56,14 +56,16 @@ final class Families {
 
     /** A label has no symbol, so its family is known by where it is declared. */
     private void sayLabels(JCCompilationUnit unit, Predicate<Name> wanted) throws IOException {
-        for (TreePath path : Analysis.find(unit, tree -> label(tree) != null && wanted.test(label(tree)))) {
+        String text = Analysis.text(unit);
+        Predicate<JCTree> isLabelled = tree -> label(tree) != null && wanted.test(label(tree));
+        for (TreePath path : Analysis.find(unit, isLabelled)) {
             JCTree use = (JCTree) path.getLeaf();
             for (Tree tree : path) {
                 if (tree instanceof JCLabeledStatement declared && declared.label == label(use)) {
                     String file = unit.sourcefile.getName();
                     int offset = use == declared
                             ? use.pos
-                            : Analysis.text(unit).lastIndexOf(declared.label.toString(), Analysis.end(use, unit) - 1);
+                            : text.lastIndexOf(label(use).toString(), Analysis.end(use, unit) - 1);
                     analysis.say("use", file, offset, file.concat(Integer.toString(declared.pos)),
                             "private", use == declared);
                     break;
@@ -117,7 +119,8 @@ final class Families {
             return "top";
         }
         boolean hasAccessor = (head.owner.flags() & Flags.RECORD) != 0;
-        return head.owner.kind != Kind.TYP || head.isPrivate() && !hasAccessor ? "private" : "shared";
+        boolean isLocal = head.owner.kind != Kind.TYP;
+        return isLocal || head.isPrivate() && !hasAccessor ? "private" : "shared";
     }
 
     private void joinOverrides(ClassSymbol type, Predicate<Name> wanted) {

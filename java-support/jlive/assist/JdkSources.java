@@ -1,5 +1,7 @@
 package jlive.assist;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.tools.javac.code.Kinds.Kind;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
@@ -12,7 +14,6 @@ import com.sun.tools.javac.tree.JCTree.JCMethodDecl;
 import com.sun.tools.javac.tree.JCTree.JCVariableDecl;
 import com.sun.tools.javac.tree.TreeInfo;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -34,7 +35,8 @@ record JdkSources(Analysis analysis, String zip) {
             return false;
         }
         int end = text.lastIndexOf("*/", TreeInfo.getStartPos(declaration)) + 2;
-        analysis.say("comment", "", "", text.substring(Math.max(text.lastIndexOf("/**", end - 3), 0), end));
+        int start = Math.max(text.lastIndexOf("/**", end - 3), 0);
+        analysis.say("comment", "", "", text.substring(start, end));
         return !comment.contains("{@inheritDoc");
     }
 
@@ -47,7 +49,7 @@ record JdkSources(Analysis analysis, String zip) {
             ZipEntry entry = sources.getEntry(String.join("/", type.packge().modle.name, path));
             return entry == null
                     ? null
-                    : new String(sources.getInputStream(entry).readAllBytes(), StandardCharsets.UTF_8);
+                    : new String(sources.getInputStream(entry).readAllBytes(), UTF_8);
         } catch (IOException e) {
             // Many JDKs are installed without their sources.
             return null;

@@ -25,12 +25,17 @@ import java.util.regex.Pattern;
 
 /** A name as it is written in a source, and the symbol that it declares or stands for. */
 record Mention(TreePath path, int offset, Symbol symbol, boolean declares) {
+    /** What lies between a class's modifiers and its name. */
+    private static final Pattern HEADING =
+            Pattern.compile("\\s*@?(class|interface|enum|record)\\s+");
+
     /** The mentions in a source whose names are wanted and which javac has resolved. */
     static List<Mention> in(Analysis analysis, JCCompilationUnit unit, Predicate<Name> wanted)
             throws IOException {
         String text = Analysis.text(unit);
         List<Mention> mentions = new ArrayList<>();
-        for (TreePath path : Analysis.find(unit, tree -> name(tree) != null && wanted.test(name(tree)))) {
+        Predicate<JCTree> isNamed = tree -> name(tree) != null && wanted.test(name(tree));
+        for (TreePath path : Analysis.find(unit, isNamed)) {
             JCTree tree = (JCTree) path.getLeaf();
             String name = name(tree).toString();
             int offset = offset(tree, name, unit, text);
@@ -73,8 +78,8 @@ record Mention(TreePath path, int offset, Symbol symbol, boolean declares) {
     private static int offset(JCTree tree, String name, JCCompilationUnit unit, String text) {
         if (tree instanceof JCClassDecl type) {
             int start = Math.max(type.pos, Analysis.end(type.mods, unit));
-            Matcher heading = Pattern.compile("\\s*@?(?:class|interface|enum|record)\\s+").matcher(text);
-            return start >= 0 && heading.region(start, text.length()).lookingAt() ? heading.end() : -1;
+            Matcher heading = HEADING.matcher(text).region(Math.max(start, 0), text.length());
+            return heading.lookingAt() ? heading.end() : -1;
         }
         boolean isLast = tree instanceof JCFieldAccess || tree instanceof JCMemberReference;
         return isLast ? Analysis.end(tree, unit) - name.length() : tree.pos;

@@ -98,7 +98,12 @@ final class Spelling {
         }
         ClassSymbol lender = analysis.symbols.enterClass(
                 method.packge().modle, method.name.table.fromString(name));
-        MethodSymbol implementation = method.implementation(lender, analysis.types, true);
-        return implementation == null ? method : implementation;
+        try {
+            MethodSymbol implementation = method.implementation(lender, analysis.types, true);
+            return implementation == null ? method : implementation;
+        } catch (Symbol.CompletionFailure e) {
+            // An older release is known only by its public classes.
+            return method;
+        }
     }
 }

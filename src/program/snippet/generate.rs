@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::item::{Declarator, Form, Item, PRIMITIVES};
+use super::item::{Declarator, Form, Item};
 use super::mapped::Mapped;
 use super::script::Script;
 use super::versions::Versions;
 use super::{Hints, Snippet, locals};
+use crate::text::tokens::PRIMITIVES;
 
 const DEFAULT_IMPORTS: &str = "import java.io.*; import java.math.*; import java.net.*; \
     import java.nio.file.*; import java.util.*; import java.util.concurrent.*; \

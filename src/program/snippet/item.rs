@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::script::Script;
+use crate::text::tokens::{MODIFIERS, PRIMITIVES};
 
 /// All positions are indexes of tokens.
 #[derive(Debug)]
@@ -41,24 +42,6 @@ pub struct Declarator {
     pub equals: usize,
     pub end: usize,
 }
-
-pub const PRIMITIVES: [&str; 8] =
-    ["boolean", "byte", "char", "double", "float", "int", "long", "short"];
-
-const MODIFIERS: [&str; 12] = [
-    "abstract",
-    "final",
-    "native",
-    "private",
-    "protected",
-    "public",
-    "sealed",
-    "static",
-    "strictfp",
-    "synchronized",
-    "transient",
-    "volatile",
-];
 
 impl Form {
     /// The form of the item that starts at `start`, and the first token after its modifiers.

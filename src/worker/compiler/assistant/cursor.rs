@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::program::{Bracket, Holds, Site, Snapshot, brackets};
-use crate::text::tokens::{Kind, Token, code_tokens, tokens};
+use crate::text::tokens::{Kind, MODIFIERS, Token, code_tokens, tokens};
 use crate::text::{LineIndex, Position};
 
 pub struct Cursor<'a> {
@@ -147,7 +147,7 @@ fn is_label(first: &Token) -> bool {
 }
 
 fn is_modifier(word: &str) -> bool {
-    super::keywords::MODIFIERS.contains(&word)
+    word == "default" || MODIFIERS.contains(&word)
 }
 
 /// Whether a cursor before `byte` is within a literal or a comment, or would add to it.

@@ -2,22 +2,8 @@
 
 use super::cursor::Cursor;
 use crate::program::{Completion, Holds, NameKind, Site};
+use crate::text::tokens::{MODIFIERS, PRIMITIVES};
 
-pub const MODIFIERS: [&str; 11] = [
-    "abstract",
-    "default",
-    "final",
-    "native",
-    "private",
-    "protected",
-    "public",
-    "sealed",
-    "static",
-    "synchronized",
-    "volatile",
-];
-pub const PRIMITIVES: [&str; 8] =
-    ["boolean", "byte", "char", "double", "float", "int", "long", "short"];
 const CLASSES: [&str; 4] = ["class", "enum", "interface", "record"];
 const VALUES: [&str; 5] = ["false", "new", "null", "switch", "true"];
 const STATEMENTS: [&str; 14] = [
@@ -81,7 +67,7 @@ pub fn at(cursor: &Cursor, site: Site, takes_value: bool) -> Vec<Completion> {
             }
         }
         Site::Member | Site::TopLevel => {
-            words.extend(MODIFIERS.iter().chain(&CLASSES).chain(&["void"]));
+            words.extend(MODIFIERS.iter().chain(&CLASSES).chain(&["default", "void"]));
             words.extend(["import", "package"].iter().filter(|_| site == Site::TopLevel));
         }
         _ if cursor.back(0) == "@" => words = vec!["interface"],
