@@ -67,7 +67,7 @@ fn descriptions(session: &mut Session) {
         (in_main("java.ut$0il.List l;"), "package java.util | java | "),
         (in_main("in$0t x;"), "Nothing |  | "),
         ("class Main {\n/** Doubles {@code n}.\n * @param n any\n */\n@Deprecated int f(int n) throws Error { f$0(1); } }".into(),
-         "int f(int n) throws Error | Main | Doubles n.\nn: any"),
+         "int f(int n) throws Error | Main | Doubles n.\n\nn: any"),
         ("class Main { int x = Dog.LEGS$0; }\n//- Dog.java\nclass Dog {\n// On most.\nstatic final int LEGS = 4; }".into(),
          "int LEGS = 4 | Dog | On most."),
         ("interface A {\n/** Runs. */ void f(); } class Main implements A { public void f$0() {} }".into(), "void f() | Main | Runs."),
@@ -80,7 +80,7 @@ fn descriptions(session: &mut Session) {
     });
     #[rustfmt::skip]
     let of_jdk = [
-        ("List.of(\"\").get$0(0);", "String get(int index)", "Returns the element at the specified position in this list.\nindex: index of"),
+        ("List.of(\"\").get$0(0);", "String get(int index)", "Returns the element at the specified position in this list.\n\nindex: index of"),
         ("new Scanner$0(System.in);", "Scanner(InputStream source)", "Constructs a new Scanner that produces values scanned from the specified input stream."),
         ("String.join$0(\"\", \"\");", "static String join(CharSequence delimiter, CharSequence... elements)", "Returns a new String composed of copies"),
         ("Map.Entry$0<Long, Long> e;", "interface Entry<K, V>", "A map entry (key-value pair)."),

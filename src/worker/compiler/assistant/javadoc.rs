@@ -39,13 +39,14 @@ pub fn plain(comments: &[String]) -> String {
         description.replace(INHERIT, split(&inherited).0) + &tags.replace(INHERIT, "")
     });
     let (description, mut tags) = split(&merged);
-    let mut paragraphs = rendered(description);
+    let (mut paragraphs, mut lines) = (rendered(description), Vec::new());
     while !tags.is_empty() {
         let (tag, rest) = split(tags.trim_start().get(1..).unwrap_or_default());
-        paragraphs.extend(block_tag(tag));
+        lines.extend(block_tag(tag));
         tags = rest;
     }
-    paragraphs.join("\n")
+    paragraphs.extend((!lines.is_empty()).then(|| lines.join("\n")));
+    paragraphs.join("\n\n").replace("\n\n- ", "\n- ")
 }
 
 /// An ordinary comment has no markup.
@@ -86,7 +87,7 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).unwrap_or((text, ""))
 }
 
-/// The paragraphs of text with HTML and inline tags. Each line of sample code is one.
+/// The paragraphs of text with HTML and inline tags. Sample code keeps its lines.
 fn rendered(markup: &str) -> Vec<String> {
     let mut page = Page::default();
     page.read(markup);
@@ -194,11 +195,11 @@ impl Page {
 
     fn end_paragraph(&mut self) {
         let text = std::mem::take(&mut self.open);
-        let lines = match self.is_code {
-            true => text.lines().map(|line| line.trim_end().to_owned()).collect(),
-            false => vec![text.split_whitespace().collect::<Vec<_>>().join(" ")],
+        let (parts, gap): (Vec<_>, _) = match self.is_code {
+            true => (text.lines().map(str::trim_end).filter(|it| !it.is_empty()).collect(), "\n"),
+            false => (text.split_whitespace().collect(), " "),
         };
-        self.paragraphs.extend(lines.into_iter().filter(|line| !line.is_empty()));
+        self.paragraphs.extend((!parts.is_empty()).then(|| parts.join(gap)));
     }
 }
 
@@ -217,7 +218,7 @@ mod tests {
                        * @param a the\n *  first\n * @since 1\n * @return a sum\n */\n";
         assert_eq!(
             read(&[comment]),
-            "Adds two a<b>{} & M.f(int, int).\nSee the List<T>:\n @A\n   f();\na: the first\nReturns a sum"
+            "Adds two a<b>{} & M.f(int, int).\n\nSee the List<T>:\n\n @A\n   f();\n\na: the first\nReturns a sum"
         );
     }
 
