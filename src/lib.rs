@@ -9,6 +9,7 @@ pub mod cli;
 pub mod config;
 pub mod editor;
 pub mod engine;
+pub mod explain;
 pub mod jdk;
 pub mod program;
 pub mod protocol;

@@ -8,7 +8,7 @@ use crossbeam_channel::Receiver;
 use super::arguments::Check;
 use super::{NOT_STARTED, report, say, source};
 use crate::config::Config;
-use crate::engine::{Compiled, Engine, Event, Request, Then};
+use crate::engine::{Compiled, Engine, Event, Request, Settings, Then};
 use crate::program::{Ending, Entry, Outcome, Snapshot};
 
 pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
@@ -30,6 +30,7 @@ pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
     if sources.is_empty() {
         return Ok(NOT_STARTED);
     }
+    let settings = Settings { with_fixes: arguments.json, ..settings };
     let (engine, events) = Engine::start(settings);
     let mut report = report::new(arguments.json, given);
     // A helper's diagnostics come again with each program that uses it.

@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::engine::{
     Engine, Event, FullRun, Input, Invocation, LiveRun, Request, Streams, Then, new_dice,
 };
-use crate::program::{Ending, Entry, Outcome, Probes, Snapshot, Values};
+use crate::program::{Ending, Entry, Outcome, Probes, Severity, Snapshot, Values};
 
 /// The name that `-e` code has in diagnostics and stack traces.
 const EVAL_NAME: &str = "snippet.jsh";
@@ -53,18 +53,23 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
         Then::Full(FullRun { invocation, streams, replay: false, remember: false })
     };
     settings.compile.print_value = arguments.eval.is_some();
+    settings.with_fixes = arguments.json;
     let (engine, events) = Engine::start(settings);
     let mut report = report::new(arguments.json, vec![(source.path.clone(), name.clone())]);
     let snapshot = Snapshot { main: running.main.clone(), ..Snapshot::of(source) };
     engine.submit(Request { revision: 0, snapshot, then });
 
-    let compiled = check::compiled(&events)?;
+    // A script that reads the errors of a full run must find those that `java` would leave there.
+    let stays_quiet = !arguments.json && !arguments.live && !io::stderr().is_terminal();
+    let mut compiled = check::compiled(&events)?;
+    compiled.diagnostics.retain(|found| !stays_quiet || found.severity == Severity::Error);
     compiled.diagnostics.iter().try_for_each(|diagnostic| report.diagnostic(diagnostic))?;
-    let outcome = match (compiled.entry.why_no_main(&name), compiled.entry) {
+    let mut outcome = match (compiled.entry.why_no_main(&name), compiled.entry) {
         (Some(why), _) => bail!(why),
         (None, Entry::Broken) => Outcome::of_broken(&compiled.diagnostics),
         (None, _) => follow(&engine, &events, report.as_mut(), input)?,
     };
+    outcome.explanation.take_if(|_| stays_quiet);
     report.finished(&outcome)?;
     Ok(outcome.ending.exit_status())
 }

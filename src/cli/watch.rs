@@ -11,7 +11,7 @@ use super::arguments::Watch;
 use super::report::{self, Reload, Report};
 use super::{run, say, source};
 use crate::config::Config;
-use crate::engine::{Invocation, Streams};
+use crate::engine::{Invocation, Settings, Streams};
 use crate::program::{Ending, Outcome, Severity};
 use crate::sys::watching::wait_for_reader_to_go;
 use crate::tui;
@@ -66,7 +66,7 @@ fn plan(arguments: &Watch, config: &Config, has_screen: bool) -> anyhow::Result<
             arguments: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             folder: running.cwd.clone(),
         },
-        settings,
+        settings: Settings { with_fixes: arguments.json, ..settings },
         kind,
         streams,
         also: also.iter().map(path::absolute).collect::<Result<_, _>>()?,

@@ -27,6 +27,9 @@ pub struct Settings {
     pub interactive: bool,
     /// Questions will be asked, so get ready for them while idle.
     pub expects_questions: bool,
+    /// A compile that fails is told only once its diagnostics have their fixes. Such an engine
+    /// takes no questions.
+    pub with_fixes: bool,
     /// The jlive binary to start workers from, if it is not the present process's.
     pub executable: Option<PathBuf>,
 }
@@ -241,6 +244,8 @@ pub struct Compiled {
     pub folders: Vec<PathBuf>,
     /// The program's jars and class folders. The last is its source root.
     pub class_path: Vec<PathBuf>,
+    /// Equal for programs whose classes differ at most in line numbers.
+    pub behaviour: [u8; 32],
     /// Nothing had changed since the last compile, so javac was not asked.
     pub reused: bool,
     pub made: Made,

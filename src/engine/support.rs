@@ -35,6 +35,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "assist/Query.java",
     "assist/Spelling.java",
     "support/Compiler.java",
+    "support/Facts.java",
     "support/Loader.java",
     "support/MemoryFiles.java",
     "support/Probe.java",

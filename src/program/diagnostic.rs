@@ -1,6 +1,9 @@
 //! What the compiler says about a source.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +32,24 @@ pub struct Diagnostic {
     pub fixes: Vec<Fix>,
     /// The line that `at` is on, as it was compiled.
     pub source_line: String,
+    /// It is empty outside the compiler's process.
+    #[serde(skip)]
+    pub finding: Finding,
+}
+
+/// What explanations and fixes are worked out from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Finding {
+    /// It was found while parsing, so javac has looked at no names or types.
+    pub is_syntax: bool,
+    /// The whole of the user's text.
+    pub text: Arc<str>,
+    /// The caret, in bytes.
+    pub at: usize,
+    /// All of the text in question, in bytes.
+    pub range: Range<usize>,
+    /// javac's arguments and more, under the keys that `Facts.java` gives them.
+    pub facts: BTreeMap<String, String>,
 }
 
 /// A change to a diagnostic's file that has been seen to remove it.
@@ -66,6 +87,7 @@ impl Diagnostic {
             follows: None,
             fixes: Vec::new(),
             source_line: String::new(),
+            finding: Finding::default(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fix, Snapshot};
+use super::{Diagnostic, Fix, Snapshot};
 use crate::text::{Position, TextEdit};
 
 /// A question about the place `at` in the focus of `snapshot`.
@@ -29,6 +29,8 @@ pub enum Ask {
     Rename(String),
     /// The fixes for the compile error that is at this place, or has its cause there.
     Fixes,
+    /// The fixes for every diagnostic of the program, wherever the cursor is.
+    AllFixes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +42,8 @@ pub enum Help {
     Rename(Rename),
     /// The likeliest first.
     Fixes(Vec<Fix>),
+    /// The program's diagnostics, with their fixes.
+    AllFixes(Vec<Diagnostic>),
     /// There is nothing to say at that place.
     Nothing,
     /// Why it cannot be done, in words for the user.

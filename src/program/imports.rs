@@ -1,6 +1,6 @@
 //! What a source imports, and where a new import goes.
 
-use crate::text::tokens::{Kind, code_tokens};
+use crate::text::tokens::{Kind, code_tokens, tokens};
 use crate::text::{LineIndex, TextEdit};
 
 /// What a source imports all the classes of.
@@ -31,10 +31,20 @@ pub fn import_edit(text: &str, class: &str) -> TextEdit {
         (None, Some(last)) if last.is_import => (last.end, format!("\n{line}")),
         (None, Some(package)) => (package.end, format!("\n\n{line}")),
         (None, None) if text.starts_with("#!") => (line_end(text, 0), format!("\n{line}")),
-        (None, None) => (0, format!("{line}\n\n")),
+        (None, None) => match end_of_banner(text) {
+            Some(end) => (end, format!("\n{line}")),
+            None => (0, format!("{line}\n\n")),
+        },
     };
     let at = LineIndex::new(text).position(byte);
     TextEdit { start: at, end: at, text: addition }
+}
+
+/// The end of the comments at the top that an empty line sets apart from the first declaration.
+fn end_of_banner(text: &str) -> Option<usize> {
+    let comments = tokens(text).take_while(|token| token.kind == Kind::Comment);
+    let ends = comments.map(|comment| comment.end());
+    ends.filter(|&end| text[end..].split('\n').take(2).all(|line| line.trim().is_empty())).last()
 }
 
 /// A `package` or an `import`.
@@ -89,6 +99,7 @@ mod tests {
         assert_eq!(imported("import a.A\nint x;"), "import a.A\nimport b.B;\nint x;");
         assert_eq!(imported("import a.A;\nimport c.C;"), "import a.A;\nimport b.B;\nimport c.C;");
         assert_eq!(imported("import a.A; class C {}"), "import a.A;\nimport b.B; class C {}");
+        assert_eq!(imported("// a\n\n// b\nint x;"), "// a\nimport b.B;\n\n// b\nint x;");
         assert_eq!(imported("#!java\nclass C {}"), "#!java\nimport b.B;\nclass C {}");
     }
 }

@@ -20,7 +20,7 @@ mod values;
 
 pub use brackets::{Bracket, Holds, blanked, bodies, brackets};
 pub use build::{Build, Class, Made, MainMethod};
-pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use diagnostic::{Diagnostic, Finding, Fix, Severity};
 pub use entry::Entry;
 pub use help::{
     Ask, Completion, Completions, Definition, Description, FileEdits, Help, NameKind, Nearness,

@@ -45,6 +45,32 @@ fn a_diagnostic_has_its_range_and_code() {
 }
 
 #[test]
+fn a_diagnostic_has_its_explanation_cause_and_fixes() {
+    let sandbox = sandbox();
+    sandbox.write("A.java", "class A { B b; }");
+    sandbox.write("B.java", "class B {\n  Scanner a;\n  Scanner b;\n}");
+    for command in ["check", "run"] {
+        let ran = jlive(&sandbox, &[command, "--json", "A.java"]);
+        let [first, second, _] = &events(&ran)[..] else { panic!("{ran:?}") };
+        assert!(first["explanation"].as_str().unwrap().contains("`import java.util.Scanner;`"));
+        assert_eq!(
+            (&first["file"], &first["cause"]),
+            (&json!("B.java"), &json!({"line": 1, "column": 1}))
+        );
+        let text = "import java.util.Scanner;\n\n";
+        let edit = json!({"line": 1, "column": 1, "end_line": 1, "end_column": 1, "text": text});
+        assert_eq!(
+            first["fixes"][0],
+            json!({"title": "Import `java.util.Scanner`", "edits": [edit]})
+        );
+        assert_eq!(
+            (&second["follows"], &second["fixes"]),
+            (&json!({"line": 2, "column": 3}), &json!([]))
+        );
+    }
+}
+
+#[test]
 fn output_arrives_whole_inside_events() {
     let sandbox = sandbox();
     sandbox.write(
@@ -59,6 +85,8 @@ fn output_arrives_whole_inside_events() {
         let expected = json!({
             "event": "finished", "outcome": "threw", "exit_code": 1, "file": "Main.java", "line": 4,
             "message": "java.lang.NumberFormatException: For input string: \"x\"",
+            "explanation": "`parseInt` cannot read `\"x\"` as a number of its type. \
+                Look for spaces, letters, a decimal point or too many digits.",
         });
         assert_eq!((events.last(), ran.status), (Some(&expected), 1));
     }

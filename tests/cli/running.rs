@@ -149,3 +149,30 @@ fn a_closed_pipe_ends_a_live_run_quietly() {
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr), (Some(141), Vec::new()));
 }
+
+#[test]
+fn plain_errors_are_explained_in_lines_that_an_error_list_reads() {
+    let sandbox = sandbox();
+    sandbox.write("A.java", "class A {\n  Scanner a;\n  Scanner b;\n}");
+    let expected = "A.java:2:3: error: cannot find symbol\n  Scanner a;\n  ^\n  \
+        symbol:   class Scanner\n  location: class A\n  \
+        `Scanner` is a class of the JDK that has to be imported: `import java.util.Scanner;`.\n\
+        A.java:1:1: note: the cause is most likely here\n\
+        A.java:3:3: error: cannot find symbol [follows from line 2]\n";
+    assert_eq!(jlive(&sandbox, &["check", "A.java"]).err, expected);
+}
+
+#[test]
+fn a_script_finds_only_what_java_would_print_after_a_full_run() {
+    let sandbox = sandbox();
+    sandbox.write("Main.java", program("if (true);\nint n = 1 / args.length;"));
+    let trace = "Exception in thread \"main\" java.lang.ArithmeticException: / by zero\n\
+        \tat Main.main(Main.java:4)\n";
+    assert_eq!(jlive(&sandbox, &["run", "Main.java"]).err, trace);
+    let live = jlive(&sandbox, &["run", "--live", "Main.java"]).err;
+    assert!(live.starts_with("Main.java:3:10: warning: "), "{live}");
+    assert!(
+        live.contains(&format!("{trace}jlive: Main.java:4: A whole number was divided")),
+        "{live}"
+    );
+}

@@ -53,11 +53,8 @@ struct Arguments {
     /// Where the results of javac and java are kept
     #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/differential"))]
     cache: PathBuf,
-    // `cargo test` gives every target the options that are meant for the usual harness.
-    #[arg(long, short = 'q', hide = true, aliases = ["quiet", "no-capture", "show-output", "exact"])]
-    nocapture: bool,
-    #[arg(long, hide = true, alias = "color")]
-    test_threads: Vec<String>,
+    #[command(flatten)]
+    _usual: support::UsualTestOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]

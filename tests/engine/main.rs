@@ -6,6 +6,8 @@ mod support;
 
 mod assistance;
 mod compiling;
+mod explaining;
+mod fixing;
 mod full_runs;
 mod guard;
 mod input;

@@ -18,6 +18,15 @@ pub struct Jdk {
     pub version: u32,
 }
 
+// `cargo test` gives every target the options that are meant for the usual harness.
+#[derive(clap::Args)]
+pub struct UsualTestOptions {
+    #[arg(long, short = 'q', hide = true, aliases = ["quiet", "no-capture", "show-output", "exact"])]
+    nocapture: bool,
+    #[arg(long, hide = true, alias = "color")]
+    test_threads: Vec<String>,
+}
+
 /// One JDK of each version that the machine has, oldest first.
 pub fn jdks() -> Vec<Jdk> {
     let mut found: Vec<_> =

@@ -37,6 +37,7 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
     private final List<String> options;
     /** The context of the last compile, until {@link #tidy} has taken the user's classes out. */
     private Context used;
+    private boolean parsing;
 
     Compiler(String[] options) throws IOException {
         this.options = List.of(options);
@@ -44,8 +45,8 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
     }
 
     /** Takes one diagnostic. Offsets count UTF-16 units; one that is unknown is negative. */
-    private static native void diagnostic(
-            boolean error, String path, long at, long start, long end, String code, String message);
+    private static native void diagnostic(boolean error, boolean syntax, String path,
+            long at, long start, long end, String code, String message, String[] facts);
 
     /** Takes the type of one local variable whose type was left to javac. */
     private static native void inferred(String name, String type);
@@ -131,15 +132,22 @@ final class Compiler implements DiagnosticListener<JavaFileObject> {
         String message = Log.instance(used).getDiagnosticFormatter()
                 .formatMessage((JCDiagnostic) reported, Locale.ROOT);
         String path = reported.getSource() instanceof SourceFile source ? source.getName() : "";
-        diagnostic(reported.getKind() == Diagnostic.Kind.ERROR, path, reported.getPosition(),
-                reported.getStartPosition(), reported.getEndPosition(), reported.getCode(), message);
+        diagnostic(reported.getKind() == Diagnostic.Kind.ERROR, parsing, path,
+                reported.getPosition(), reported.getStartPosition(), reported.getEndPosition(),
+                reported.getCode(), message, Facts.of((JCDiagnostic) reported, used));
     }
 
     /** javac keeps them only for the sources that it is named, not for those that it finds. */
     private void keepEndPositions(JavacTask task) {
         task.addTaskListener(new TaskListener() {
             @Override
+            public void started(TaskEvent event) {
+                parsing = event.getKind() == TaskEvent.Kind.PARSE;
+            }
+
+            @Override
             public void finished(TaskEvent event) {
+                parsing = false;
                 if (event.getKind() == TaskEvent.Kind.PARSE) {
                     JCCompilationUnit unit = (JCCompilationUnit) event.getCompilationUnit();
                     Log.instance(used).setEndPosTable(unit.sourcefile, unit.endPositions);

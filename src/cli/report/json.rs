@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::{Names, Reload, Report};
 use crate::cases::Judgement;
-use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
+use crate::program::{self, Diagnostic, Ending, Outcome, Stream, Values};
+use crate::text::{Position, TextEdit};
 
 pub struct Json {
     names: Names,
@@ -29,6 +30,11 @@ enum Event<'a> {
         message: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         explanation: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cause: Option<Position>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        follows: Option<Position>,
+        fixes: Vec<Fix<'a>>,
     },
     Output {
         stream: &'a str,
@@ -77,6 +83,8 @@ enum Event<'a> {
         message: &'a str,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         evidence: &'a [String],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explanation: Option<&'a str>,
     },
 }
 
@@ -89,6 +97,21 @@ struct Difference<'a> {
 }
 
 #[derive(Serialize)]
+struct Fix<'a> {
+    title: &'a str,
+    edits: Vec<Edit<'a>>,
+}
+
+#[derive(Serialize)]
+struct Edit<'a> {
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
 struct Latest<'a> {
     name: &'a str,
     value: &'a str,
@@ -97,6 +120,19 @@ struct Latest<'a> {
 impl Json {
     pub fn new(names: Names) -> Self {
         Self { names, decoders: decoders() }
+    }
+}
+
+impl<'a> From<&'a program::Fix> for Fix<'a> {
+    fn from(fix: &'a program::Fix) -> Self {
+        let edits = fix.edits.iter().map(|TextEdit { start, end, text }| Edit {
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            text,
+        });
+        Self { title: &fix.title, edits: edits.collect() }
     }
 }
 
@@ -133,6 +169,9 @@ impl Report for Json {
             code: &diagnostic.code,
             message: &diagnostic.message,
             explanation: diagnostic.explanation.as_deref(),
+            cause: diagnostic.cause,
+            follows: diagnostic.follows,
+            fixes: diagnostic.fixes.iter().map(Fix::from).collect(),
         })
     }
 
@@ -172,6 +211,7 @@ impl Report for Json {
             line: outcome.place.as_ref().map(|place| place.line),
             message: &outcome.message,
             evidence: &outcome.evidence,
+            explanation: outcome.explanation.as_deref(),
         })
     }
 

@@ -6,7 +6,7 @@ use super::{Names, Reload, Report, verdicts};
 use crate::cases::Judgement;
 use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 use crate::text::cells;
-use crate::text::{printable, printable_lines};
+use crate::text::{Position, printable, printable_lines};
 
 pub struct Plain {
     pub names: Names,
@@ -20,13 +20,24 @@ impl Report for Plain {
         let Diagnostic { file, at, severity, message, explanation, source_line, .. } = diagnostic;
         let (summary, details) = message.split_once('\n').unwrap_or((message, ""));
         let name = printable(&self.names.of(file));
-        let mut lines =
-            vec![format!("{name}:{}:{}: {}: {summary}", at.line, at.column, severity.name())];
+        let headline = format!("{name}:{}:{}: {}: {summary}", at.line, at.column, severity.name());
+        if let Some(leader) = diagnostic.follows {
+            return writeln!(
+                io::stderr(),
+                "{} [follows from line {}]",
+                printable(&headline),
+                leader.line
+            );
+        }
+        let mut lines = vec![headline];
         if !source_line.is_empty() {
             lines.extend(with_caret(source_line, at.column as usize - 1));
         }
         lines.extend(details.lines().map(String::from));
         lines.extend(explanation.iter().map(|explanation| format!("  {explanation}")));
+        lines.extend(diagnostic.cause.map(|Position { line, column }| {
+            format!("{name}:{line}:{column}: note: the cause is most likely here")
+        }));
         writeln!(io::stderr(), "{}", printable_lines(&lines.join("\n")))
     }
 
@@ -43,7 +54,7 @@ impl Report for Plain {
     }
 
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
-        let Outcome { ending, place, message, evidence, .. } = outcome;
+        let Outcome { ending, place, message, evidence, explanation } = outcome;
         let words = match (ending, place) {
             (Ending::Held, Some(place)) => {
                 format!("line {} {message}; without --live it runs for real", place.line)
@@ -56,15 +67,20 @@ impl Report for Plain {
             (Ending::Timeout | Ending::OutOfMemory | Ending::Crashed(_), _) => message.clone(),
             _ => String::new(),
         };
+        let place =
+            place.as_ref().map(|place| format!("{}:{}: ", self.names.of(&place.file), place.line));
+        let say = |words: &str| {
+            let place = place.as_deref().unwrap_or_default();
+            writeln!(io::stderr(), "jlive: {}", printable(&format!("{place}{words}")))
+        };
+        explanation.as_deref().map_or(Ok(()), say)?;
         let words = match (words.is_empty(), evidence.join(", ")) {
             (true, evidence) if evidence.is_empty() => return Ok(()),
             (true, evidence) => evidence,
             (false, evidence) if evidence.is_empty() => words,
             (false, evidence) => format!("{words}: {evidence}"),
         };
-        let place =
-            place.as_ref().map(|place| format!("{}:{}: ", self.names.of(&place.file), place.line));
-        writeln!(io::stderr(), "jlive: {}", printable(&(place.unwrap_or_default() + &words)))
+        say(&words)
     }
 
     fn case(&mut self, name: &str, widest: usize, judgement: &Judgement) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! The engine's thread: it takes commands and workers' messages, and keeps every deadline.
 
+mod fixes;
 mod requests;
 mod runs;
 mod trials;
@@ -30,6 +31,7 @@ use crate::sys;
 struct Driver {
     compiler: CompileLane,
     assist: AssistLane,
+    fixing: fixes::Fixing,
     live: LiveLane,
     full: FullLane,
     bench: Bench,
@@ -72,6 +74,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
             let mut driver = Driver {
                 compiler: CompileLane::default(),
                 assist: AssistLane::default(),
+                fixing: fixes::Fixing::default(),
                 live: LiveLane::default(),
                 full: FullLane::default(),
                 bench: Bench::default(),
@@ -134,7 +137,7 @@ impl Driver {
         if commands.is_empty()
             && let Some(refusal) = self.assist.advance(&mut self.compiler, &self.launcher)
         {
-            self.outbox.send(refusal);
+            self.helped(refusal);
             return true;
         }
         if commands.is_empty() {
@@ -200,7 +203,7 @@ impl Driver {
             }
             None => (self.assist.lose_worker(), self.compiler.take(&mut self.launcher, None)),
         };
-        answer.into_iter().for_each(|answer| self.outbox.send(answer));
+        answer.into_iter().for_each(|answer| self.helped(answer));
         done.into_iter().for_each(|done| self.compiled(done));
     }
 
@@ -214,7 +217,7 @@ impl Driver {
             && is_silent
             && let Some(done) = self.compiler.expire()
         {
-            self.assist.lose_worker().into_iter().for_each(|answer| self.outbox.send(answer));
+            self.assist.lose_worker().into_iter().for_each(|answer| self.helped(answer));
             self.compiled(done);
         }
         if is_due(self.assist.deadline()) && is_silent {

@@ -63,10 +63,12 @@ impl Driver {
             (Job::Confirm(..), Ok(Compilation { made: Made::Confirmed, .. }) | Err(_)) => {}
             (Job::Compile(request, _) | Job::Confirm(request, _), Ok(compilation)) => {
                 let compiled = summary(request.revision, &compilation, elapsed);
-                self.outbox.send(match request.then {
-                    Then::Trials(_) => Event::Trial(TrialEvent::Compiled(compiled)),
-                    _ => Event::Compiled(compiled),
-                });
+                match request.then {
+                    Then::Trials(_) => {
+                        self.outbox.send(Event::Trial(TrialEvent::Compiled(compiled)))
+                    }
+                    _ => self.announce(compiled, &request.snapshot),
+                }
                 self.offer_for_trials(&request, &compilation);
                 self.act_on(request, compilation);
                 if !self.launcher.settings.interactive {
@@ -186,6 +188,7 @@ fn summary(revision: u64, compilation: &Compilation, elapsed: Duration) -> Compi
         sources,
         folders: seen.folders(),
         class_path: build.class_path.clone(),
+        behaviour: compilation.behaviour,
         reused,
         made,
         elapsed,

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::sources::{Sources, Unit};
-use crate::program::{Diagnostic, Severity};
+use crate::explain::{self, Circumstances};
+use crate::program::{Diagnostic, Finding, Severity};
 use crate::text::{DecodeError, LineIndex, Position};
 
 /// A diagnostic as javac gave it, with offsets in UTF-16 units of what it was given.
 pub struct Reported {
     pub is_error: bool,
+    pub is_syntax: bool,
     /// Empty for one about no source.
     pub file: PathBuf,
     pub at: Option<usize>,
@@ -17,6 +19,7 @@ pub struct Reported {
     pub end: Option<usize>,
     pub code: String,
     pub message: String,
+    pub facts: BTreeMap<String, String>,
 }
 
 /// The first Java with compact source files, instance `main` methods and `java.lang.IO`.
@@ -75,7 +78,11 @@ pub fn locate(
             of_unit.sort_by_key(|diagnostic| diagnostic.at);
             of_unit.dedup_by(|a, b| a.at == b.at && a.code == b.code);
         }
-        explain(&mut of_unit, unit, language);
+        let circumstances = Circumstances {
+            too_old: (language < COMPACT_SOURCES).then_some(language),
+            is_compact: unit.outline.compact,
+        };
+        explain::diagnostics(&mut of_unit, &unit.text, circumstances);
         located.extend(orders.into_iter().zip(of_unit));
     }
     located.sort_by_key(|(order, _)| *order);
@@ -103,7 +110,8 @@ fn unreadable(file: &Path, error: &DecodeError) -> Diagnostic {
 
 fn in_unit(reported: &Reported, unit: &Unit, given: &LineIndex, own: &LineIndex) -> Diagnostic {
     let original = |byte| unit.snippet.as_ref().map_or(byte, |snippet| snippet.original_byte(byte));
-    let [at, start, end] = reported.bytes(given).map(|byte| own.position(original(byte)));
+    let bytes = reported.bytes(given).map(original);
+    let [at, start, end] = bytes.map(|byte| own.position(byte));
     let source_line = own.line(at.line).unwrap_or_default();
     // An error in a declaration spans its whole body. Only the caret's line is worth marking.
     let column = |text: &str| Position { line: at.line, column: text.chars().count() as u32 + 1 };
@@ -114,31 +122,13 @@ fn in_unit(reported: &Reported, unit: &Unit, given: &LineIndex, own: &LineIndex)
         end: end.min(column(source_line)).max(at),
         severity: severity(reported.is_error),
         source_line: source_line.to_owned(),
+        finding: Finding {
+            is_syntax: reported.is_syntax,
+            text: unit.text.clone(),
+            at: bytes[0],
+            range: bytes[1].min(bytes[0])..bytes[2].max(bytes[0]),
+            facts: reported.facts.clone(),
+        },
         ..Diagnostic::of_file(&reported.file, &reported.code, &reported.message)
-    }
-}
-
-/// Names the causes that lie outside the text: an older JDK, or libraries that were not fetched.
-fn explain(diagnostics: &mut [Diagnostic], unit: &Unit, language: u32) {
-    let too_old = |what: &str| {
-        format!("{what} Java {COMPACT_SOURCES} or later, and this is Java {language}.")
-    };
-    let has_deps = unit.text.lines().any(|line| line.starts_with("//DEPS "));
-    let errors = diagnostics.iter_mut().filter(|found| found.severity == Severity::Error);
-    for (index, error) in errors.enumerate() {
-        let from_caret: String =
-            error.source_line.chars().skip(error.at.column as usize - 1).collect();
-        let unresolved = error.code.starts_with("compiler.err.cant.resolve");
-        if language < COMPACT_SOURCES && unit.outline.compact && index == 0 {
-            error.explanation = Some(too_old("A main method outside any class needs"));
-        } else if language < COMPACT_SOURCES && unresolved && from_caret.starts_with("IO.") {
-            error.explanation = Some(too_old("The IO class needs"));
-        } else if has_deps && error.source_line.trim_start().starts_with("import ") {
-            error.explanation = Some(
-                "jlive does not download the libraries on a //DEPS line. Put their jars in a \
-                 lib folder beside the source, or name them with --class-path."
-                    .to_owned(),
-            );
-        }
     }
 }

@@ -43,6 +43,8 @@ pub struct Attempt {
 
 /// A context keeps every name that it has ever seen, so it is not kept for ever.
 const USES: u32 = 5000;
+/// The warnings that nearly always mark a mistake.
+const LINT: &str = "-Xlint:-options,divzero,empty,fallthrough";
 
 thread_local! {
     /// The compile that is under way, for javac's calls back.
@@ -66,9 +68,8 @@ pub fn install(env: &mut Env, boot: &Boot) -> Result<()> {
 impl Javac {
     pub fn new(boot: &Boot, options: &CompileOptions) -> Self {
         // Without `-XDdev`, javac keeps quiet about a crash that follows an error.
-        let mut arguments = ["-g", "-proc:none", "-Xprefer:source", "-Xlint:-options", "-XDdev"]
-            .map(String::from)
-            .to_vec();
+        let mut arguments =
+            ["-g", "-proc:none", "-Xprefer:source", LINT, "-XDdev"].map(String::from).to_vec();
         match options.release.filter(|&release| release != boot.feature) {
             Some(release) => arguments.extend(["--release".into(), release.to_string()]),
             None if options.enable_preview => {
@@ -217,7 +218,7 @@ fn bind_natives(env: &mut Env) -> Result<()> {
     // SAFETY: each function below has the JNI form of the signature beside it.
     unsafe {
         java::bind(env, COMPILER, &[
-            ("diagnostic", "(ZLjava/lang/String;JJJLjava/lang/String;Ljava/lang/String;)V", diagnostic as _),
+            ("diagnostic", "(ZZLjava/lang/String;JJJLjava/lang/String;Ljava/lang/String;[Ljava/lang/String;)V", diagnostic as _),
             ("inferred", "(Ljava/lang/String;Ljava/lang/String;)V", inferred as _),
         ])?;
         java::bind(env, "jlive/support/MemoryFiles", &[
@@ -242,22 +243,28 @@ fn present<T>(work: impl FnOnce(&mut Sources, &mut Attempt) -> T) -> Result<T> {
     })
 }
 
-extern "system" fn diagnostic(
-    env: EnvUnowned,
+extern "system" fn diagnostic<'l>(
+    env: EnvUnowned<'l>,
     _: JClass,
     is_error: bool,
+    is_syntax: bool,
     path: JString,
     at: i64,
     start: i64,
     end: i64,
     code: JString,
     message: JString,
+    keys_and_values: JObject<'l>,
 ) {
     native(env, |env| {
         let (file, code, message) =
             (env.text(&path)?.into(), env.text(&code)?, env.text(&message)?);
         let [at, start, end] = [at, start, end].map(|offset| usize::try_from(offset).ok());
-        let reported = Reported { is_error, file, at, start, end, code, message };
+        let mut facts = BTreeMap::new();
+        for [key, value] in env.elements(keys_and_values)?.as_chunks().0 {
+            facts.insert(env.text(key)?, env.text(value)?);
+        }
+        let reported = Reported { is_error, is_syntax, file, at, start, end, code, message, facts };
         present(|_, attempt| attempt.reported.push(reported))
     });
 }

@@ -11,6 +11,7 @@ use jni::sys::jvalue;
 use jni::{Env, JValue};
 
 use super::{classes, input, record};
+use crate::explain;
 use crate::program::{Ending, MainMethod, Outcome};
 use crate::protocol::Run;
 use crate::worker::inspect::Frame;
@@ -140,10 +141,28 @@ fn describe(env: &mut Env, thrown: &JObject, ending: Ending) -> Result<Outcome> 
     }
     let (place, evidence) =
         (frames.first().and_then(classes::place), record::of_exception(env, &origin, &frames));
-    Ok(Outcome { ending, place, message, evidence, explanation: None })
+    let explanation = if origin.is_null() { None } else { explanation(env, &origin)? };
+    Ok(Outcome { ending, place, message, evidence, explanation })
+}
+
+fn explanation(env: &mut Env, thrown: &JObject) -> Result<Option<String>> {
+    let class = env.get_object_class(thrown)?;
+    let (class, mut message) =
+        (env.text_from(&class, "getName")?, env.text_from(thrown, "getMessage")?);
+    message.truncate(message.floor_char_boundary(MESSAGE_LIMIT));
+    let inside = frames(env, thrown)?;
+    let called = inside.iter().take_while(|frame| classes::place(frame).is_none()).last();
+    let called = called.map(|frame| (frame.class.as_str(), frame.method.as_str()));
+    Ok(explain::exception(&class, &message, called))
 }
 
 fn user_frames(env: &mut Env, thrown: &JObject) -> Result<Vec<Frame>> {
+    let mut frames = frames(env, thrown)?;
+    frames.retain(|frame| classes::place(frame).is_some());
+    Ok(frames)
+}
+
+fn frames(env: &mut Env, thrown: &JObject) -> Result<Vec<Frame>> {
     /// Enough to tell which calls repeat.
     const MOST: usize = 200;
     let trace = env.call(thrown, "getStackTrace", "()[Ljava/lang/StackTraceElement;", &[])?.l()?;
@@ -154,6 +173,5 @@ fn user_frames(env: &mut Env, thrown: &JObject) -> Result<Vec<Frame>> {
             (env.text_from(element, "getClassName")?, env.text_from(element, "getMethodName")?);
         frames.push(Frame { class, method, line, is_old: false });
     }
-    frames.retain(|frame| classes::place(frame).is_some());
     Ok(frames)
 }

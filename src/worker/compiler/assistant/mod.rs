@@ -3,6 +3,7 @@
 mod classes;
 mod completion;
 mod cursor;
+mod fixes;
 mod javadoc;
 mod keywords;
 mod library;
@@ -75,7 +76,8 @@ impl Assistant {
             Ask::Description => self.description(env, snapshot, *at),
             Ask::Definition => self.definition(env, snapshot, *at),
             Ask::Rename(name) => self.rename(env, snapshot, *at, name),
-            Ask::Fixes => Ok(Help::Nothing),
+            Ask::Fixes => self.fixes(env, snapshot, *at),
+            Ask::AllFixes => self.all_fixes(env, snapshot),
         }
     }
 

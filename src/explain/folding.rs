@@ -1,0 +1,82 @@
+//! Tells the errors that only follow from an earlier one.
+
+use std::collections::BTreeMap;
+
+use super::code::{Code, among};
+use super::syntax::Slip;
+use super::table::short_code;
+use super::unknown::{Unknown, distance};
+use crate::program::{Diagnostic, Severity};
+
+/// What a parser reports once it has lost its place.
+const LOST: &str = "err.expected3 err.expected4 err.class.method.or.field.expected \
+    err.premature.eof err.illegal.start.of.type err.invalid.meth.decl.ret.type.req \
+    err.statement.not.expected err.else.without.if err.catch.without.try err.finally.without.try \
+    err.orphaned err.extraneous.semicolon err.feature.not.supported.in.source.plural \
+    err.preview.feature.disabled.plural";
+
+/// For each of one file's diagnostics, the index of the earlier one that it follows from.
+pub fn leaders(
+    code: &Code,
+    diagnostics: &[Diagnostic],
+    slips: &BTreeMap<usize, Slip>,
+) -> Vec<Option<usize>> {
+    let mut leaders: Vec<Option<usize>> = Vec::new();
+    let mut unknowns: Vec<(usize, Unknown)> = Vec::new();
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
+        let leader = if diagnostic.severity != Severity::Error || slips.contains_key(&index) {
+            None
+        } else if diagnostic.finding.is_syntax {
+            let previous = diagnostics[..index].iter().rposition(|error| error.finding.is_syntax);
+            previous.map(|previous| (previous, leaders[previous].unwrap_or(previous))).and_then(
+                |(previous, leader)| {
+                    let is_derailed = slips.get(&leader).is_some_and(Slip::derails);
+                    (is_derailed || goes_on_from(code, &diagnostics[previous], diagnostic))
+                        .then_some(leader)
+                },
+            )
+        } else if let Some(unknown) = Unknown::of(code, diagnostic) {
+            let same = unknowns.iter().find(|(leader, earlier)| {
+                let owner = |error: &'_ Diagnostic| error.finding.facts.get("4.1").cloned();
+                match earlier.is_in_import() {
+                    true if unknown.is_in_import() => false,
+                    true if earlier.name == "*" => {
+                        unknown.may_be_class() && unknown.likenesses().is_empty()
+                            || unknown.import().is_some()
+                    }
+                    true => {
+                        unknown.may_be_class() && distance(earlier.name, unknown.name).is_some()
+                    }
+                    false if earlier.is_qualified() != unknown.is_qualified() => false,
+                    false => {
+                        earlier.name == unknown.name
+                            && (!unknown.is_qualified()
+                                || owner(&diagnostics[*leader]) == owner(diagnostic))
+                    }
+                }
+            });
+            let leader = same.map(|(leader, _)| *leader);
+            unknowns.extend(leader.is_none().then_some((index, unknown)));
+            leader
+        } else {
+            None
+        };
+        leaders.push(leader);
+    }
+    leaders
+}
+
+/// Whether a syntax error is in the statement of the one before it, or of a kind that a parser
+/// reports while it looks for its place.
+fn goes_on_from(code: &Code, previous: &Diagnostic, error: &Diagnostic) -> bool {
+    let is_lost = among(LOST, short_code(&error.code))
+        || error.finding.facts.get("0").is_some_and(|wanted| wanted == "token.identifier");
+    let between = code.token_from(previous.finding.at)..code.token_from(error.finding.at);
+    // A missing `;` ends its statement all the same.
+    let ends_line = |gap: usize| code.breaks_line(gap) && previous.finding.at < code.start(gap);
+    let is_same_statement = !ends_line(between.start)
+        && !between
+            .into_iter()
+            .any(|token| among("; { }", code.word(token)) && code.breaks_line(token + 1));
+    is_lost || previous.at.line == error.at.line || is_same_statement
+}
