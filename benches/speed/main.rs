@@ -7,6 +7,7 @@
 //!
 //! Each module but the helpers makes one [`table::Table`]: a new measurement is one more row or table.
 
+mod cases;
 mod commands;
 mod complete;
 mod echo;
@@ -54,6 +55,7 @@ fn main() -> Result<()> {
         start::first_frame(),
         start::first_output(),
         commands::table(),
+        cases::table(),
         memory::table(),
         watch::speed(),
         watch::endurance(),

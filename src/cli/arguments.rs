@@ -46,6 +46,8 @@ pub struct Ide {
     #[arg(long, value_name = "NAME")]
     pub theme: Option<String>,
     #[command(flatten)]
+    pub judging: Judging,
+    #[command(flatten)]
     pub running: Running,
 }
 

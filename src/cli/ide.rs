@@ -5,7 +5,7 @@ use crate::config::Config;
 use crate::tui::{self, Options};
 
 pub fn ide(arguments: Ide, config: Config, config_mistakes: Vec<String>) -> anyhow::Result<u8> {
-    let Ide { files, theme, running } = arguments;
+    let Ide { files, theme, judging, running } = arguments;
     tui::run(Options {
         targets: files,
         settings: running.settings(&config)?,
@@ -15,6 +15,8 @@ pub fn ide(arguments: Ide, config: Config, config_mistakes: Vec<String>) -> anyh
         folder: running.cwd,
         main: running.main,
         input: running.input,
+        tolerance: judging.tolerance,
+        checker: judging.checker,
     })?;
     Ok(0)
 }

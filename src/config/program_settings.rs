@@ -9,7 +9,7 @@ use crate::sys::{files, folders};
 
 const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ProgramSettings {
     pub arguments: Vec<String>,
@@ -20,6 +20,8 @@ pub struct ProgramSettings {
     pub input: Option<Vec<String>>,
     /// Whether the input ends after those lines, as it does at Ctrl+D.
     pub input_ended: bool,
+    /// How far the decimals in a case's output may be from those of its answer.
+    pub tolerance: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -59,6 +59,7 @@ pub enum Action {
     Stride(Stride),
     LoopTable,
     Assist(Assistance),
+    Case(CaseAction),
 }
 
 /// Help with the Java at the cursor.
@@ -71,6 +72,18 @@ pub enum Assistance {
     Definition,
     GoBack,
     Rename,
+}
+
+/// What can be done with sample cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CaseAction {
+    List,
+    Next,
+    Previous,
+    New,
+    OpenInput,
+    OpenAnswer,
+    Tolerance,
 }
 
 /// A move through the recorded run.
@@ -136,6 +149,15 @@ pub const GROUPS: &[(&str, &[Command])] = {
             row(A::StartOver, "start-over", "F5", "Start over: forget the input"),
             row(A::EditAnswers, "edit-input", "Alt+I", "Edit the remembered input"),
             row(A::KeepAnswers, "keep-input", "", "Keep the input on disk, or stop keeping it"),
+        ]),
+        ("Sample cases", &[
+            row(A::Case(CaseAction::List), "cases", "Alt+C", "List the cases and choose one"),
+            row(A::Case(CaseAction::Next), "next-case", "Alt+X", "Next case"),
+            row(A::Case(CaseAction::Previous), "previous-case", "Alt+Z", "Previous case"),
+            row(A::Case(CaseAction::New), "new-case", "Alt+T", "New case from the present input"),
+            row(A::Case(CaseAction::OpenInput), "case-input", "", "Open the chosen case's input"),
+            row(A::Case(CaseAction::OpenAnswer), "case-answer", "", "Open the chosen case's answer"),
+            row(A::Case(CaseAction::Tolerance), "tolerance", "", "Set the tolerance for decimals"),
         ]),
         ("Values and steps", &[
             row(A::ToggleValues, "values", "Alt+V", "Hide or show the values"),

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Select, TryRecvError};
 
 use super::app::{App, Effect, Redraw};
+use super::cases::News;
 use super::disk::DiskEvent;
 use super::doorbell::Doorbell;
 use super::terminal::{Keyboard, Terminal, TerminalEvent};
@@ -32,6 +33,7 @@ pub struct EventLoop {
     pub signals: Receiver<TerminalEvent>,
     pub from_engine: Receiver<Event>,
     pub from_disk: Receiver<DiskEvent>,
+    pub from_desk: Receiver<News>,
     /// What a thread said as it panicked.
     pub panics: Receiver<String>,
 }
@@ -106,6 +108,9 @@ impl EventLoop {
             self.app.on_disk_event(event, Instant::now());
             *redraw = Redraw::Now;
         }
+        for news in self.from_desk.try_iter() {
+            *redraw = self.app.on_case_news(news).max(*redraw);
+        }
     }
 
     /// Takes at least one that is there, so that keys that never let up cannot starve the output.
@@ -160,7 +165,8 @@ impl EventLoop {
     fn wait(&mut self, until: Option<Instant>) {
         let (signals, engine) = (self.signals.clone(), self.from_engine.clone());
         let (disk, panics) = (self.from_disk.clone(), self.panics.clone());
-        if !(signals.is_empty() && engine.is_empty() && disk.is_empty() && panics.is_empty()) {
+        let desk = self.from_desk.clone();
+        if signals.len() + engine.len() + disk.len() + desk.len() + panics.len() > 0 {
             return;
         }
         let bell = self.doorbell.ring_after(move || {
@@ -168,6 +174,7 @@ impl EventLoop {
             select.recv(&signals);
             select.recv(&engine);
             select.recv(&disk);
+            select.recv(&desk);
             select.recv(&panics);
             select.ready();
         });

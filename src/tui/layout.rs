@@ -27,6 +27,7 @@ pub enum Divider {
 /// The user's choices.
 pub struct Layout {
     pub is_zoomed: bool,
+    pub has_cases: bool,
     has_timeline: bool,
     /// The editor's part of the screen, and the problems' part of the rest.
     editor_percent: i32,
@@ -39,6 +40,8 @@ pub struct Areas {
     pub screen: Rect,
     pub editor: Rect,
     pub output: Rect,
+    /// One row, just above the problems.
+    pub cases: Rect,
     pub problems: Rect,
     /// The column between panes that are side by side.
     pub column: Rect,
@@ -51,6 +54,7 @@ impl Default for Layout {
     fn default() -> Self {
         Self {
             is_zoomed: false,
+            has_cases: false,
             has_timeline: false,
             editor_percent: 55,
             problems_percent: PROBLEMS_PERCENT,
@@ -92,6 +96,8 @@ impl Layout {
         let least = if is_shrunk { 0 } else { PROBLEMS_ROWS.min(rest.height / 5 * 2) };
         let rows = part(rest.height, self.problems_percent).max(least).clamp(2, rest.height - 2);
         (areas.output, areas.problems) = split_rows(rest, rest.height - rows);
+        let rows = areas.output.height - u16::from(self.has_cases && areas.output.height > 2);
+        (areas.output, areas.cases) = split_rows(areas.output, rows);
         areas
     }
 

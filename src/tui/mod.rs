@@ -2,6 +2,7 @@
 
 mod action;
 mod app;
+mod cases;
 mod disk;
 mod document;
 mod doorbell;

@@ -10,6 +10,7 @@ use crossbeam_channel::Receiver;
 use encoding_rs::Encoding;
 
 use super::app::{App, Overrides, Parts};
+use super::cases::Desk;
 use super::disk::{Disk, DiskEvent, Store};
 use super::doorbell::Doorbell;
 use super::event_loop::{EventLoop, Exit};
@@ -32,6 +33,9 @@ pub struct Options {
     pub folder: Option<PathBuf>,
     pub main: Option<String>,
     pub input: Option<PathBuf>,
+    /// How its cases are judged.
+    pub tolerance: Option<f64>,
+    pub checker: Option<PathBuf>,
 }
 
 /// Runs the IDE until the user quits. If a signal ends it, the process ends by that signal.
@@ -64,6 +68,8 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         folder,
         main,
         input,
+        tolerance,
+        checker,
     } = options;
     let (encoding, depth) = (settings.compile.encoding, ColorDepth::from_env());
     let here = std::env::current_dir().context("cannot read the current folder")?;
@@ -72,13 +78,17 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     let overrides = Overrides {
         folder: folder.map(|folder| here.join(folder)),
         main,
+        tolerance,
         input: input.map(|path| read_input(&path, encoding)).transpose()?,
     };
     let mut terminal = Terminal::open()?;
     terminal.has_no_shell = workspace.is_some();
     let (_, signals) = signals()?;
-    let (engine, from_engine) =
-        Engine::start(engine::Settings { interactive: true, expects_questions: true, ..settings });
+    let (engine, from_engine) = Engine::start(engine::Settings {
+        interactive: true,
+        expects_questions: true,
+        ..settings.clone()
+    });
     let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
 
     let (mut store, from_disk) = Store::new(encoding, workspace);
@@ -99,8 +109,21 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     }
     app.activate(0);
     app.apply(overrides);
+    let checked = checker.map(|checker| (app.document().path().to_owned(), checker));
+    let (desk, from_desk) = Desk::start(settings, checked)?;
+    app.cases.desk = Some(desk);
     let (keyboard, doorbell, panics) = (Keyboard::default(), Doorbell::new()?, catch_panics());
-    Ok(EventLoop { terminal, keyboard, doorbell, app, signals, from_engine, from_disk, panics })
+    Ok(EventLoop {
+        terminal,
+        keyboard,
+        doorbell,
+        app,
+        signals,
+        from_engine,
+        from_disk,
+        from_desk,
+        panics,
+    })
 }
 
 /// A theme that is `named` on the command line must load. The config's may give way to another.

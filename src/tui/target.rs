@@ -21,6 +21,7 @@ pub enum Target {
     Frame(usize),
     Turn(usize),
     Problem(usize),
+    Case(usize),
     /// The find bar's query, or with `true` its replacement.
     FindField(bool),
     /// The completions or fixes beside the cursor, and one of them.

@@ -202,7 +202,7 @@ fn under_a_workspace_nothing_outside_is_read_or_run() {
     sandbox.write("own/2.in", "1 2");
     std::os::unix::fs::symlink(sandbox.write("private", "text"), sandbox.path("own/2.ans"))
         .unwrap();
-    test(&[]).fails(2, "2.ans is outside the workspace");
+    test(&[]).fails(125, "2.ans is outside the workspace");
     sandbox.write("own/Main.java", program("new Random();"));
     test(&[]).fails(125, "java.util.Random");
 }

@@ -16,4 +16,5 @@ mod misbehaving;
 mod session;
 mod splicing;
 mod swapping;
+mod trials;
 mod values;

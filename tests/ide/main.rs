@@ -6,6 +6,7 @@ mod support;
 #[path = "../support/terminal.rs"]
 mod terminal;
 
+mod cases;
 mod completion;
 mod editing;
 mod files;
@@ -113,7 +114,7 @@ impl Terminal {
 
     /// Without the gutter.
     fn output(&self) -> String {
-        let rows = self.pane("Output", |row| is_title(row, "Problems"));
+        let rows = self.pane("Output", |row| is_title(row, "Problems") || is_title(row, "Cases"));
         let rows: Vec<String> = rows.iter().map(|row| row.chars().skip(1).collect()).collect();
         rows.join("\n").trim_end().to_owned()
     }

@@ -84,7 +84,9 @@ impl Bench {
     }
 
     fn is_light(&self, index: usize) -> bool {
-        self.set.trials[index].input.len() <= LARGE_INPUT && !self.slow.contains(&index)
+        // The first is the one that the user watches, and the one that meets a cold JVM.
+        let is_slow = index != self.first && self.slow.contains(&index);
+        self.set.trials[index].input.len() <= LARGE_INPUT && !is_slow
     }
 }
 

@@ -140,6 +140,7 @@ impl App {
     }
 
     pub(super) fn on_answers(&mut self, path: PathBuf, answers: Answers) {
+        self.leave_case(&path);
         let program = self.programs.entry(path.clone()).or_default();
         program.answers = answers.clone();
         if program.settings.input.is_some() {

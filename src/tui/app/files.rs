@@ -39,6 +39,7 @@ impl App {
                 self.leaving = None;
                 self.complain("Cannot open the file", why);
             }
+            DiskEvent::CaseMade(case, made) => self.on_case_made(&case, made),
             DiskEvent::Warning(text) => self.say(Tone::Warning, text),
         }
         self.notice_edits(false, now);
@@ -71,6 +72,7 @@ impl App {
 
     /// Hands the engine and the disk thread what the last events have left for them.
     pub fn flush(&mut self) {
+        self.flush_cases();
         self.submit_if_wanted();
         self.ask_if_wanted();
         for document in &mut self.documents {

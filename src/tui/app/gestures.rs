@@ -151,6 +151,7 @@ impl App {
                 self.go_to_problem();
             }
             Action::Assist(what) => self.assist(what),
+            Action::Case(what) => self.case_action(what),
             Action::Zoom => self.layout.is_zoomed = !self.layout.is_zoomed,
             Action::Grow => self.layout.grow(self.focus, 1),
             Action::Shrink => self.layout.grow(self.focus, -1),

@@ -2,6 +2,7 @@
 
 mod answers;
 mod assist;
+mod cases;
 mod files;
 mod find;
 mod gestures;
@@ -67,6 +68,7 @@ pub struct App {
     pub theme: Theme,
     pub depth: ColorDepth,
     pub runs: Runs,
+    pub cases: cases::Cases,
     /// Those of the frame on screen.
     pub targets: Targets,
     /// What the terminal is yet to be asked for.
@@ -147,6 +149,7 @@ impl App {
             theme: parts.theme,
             depth: parts.depth,
             runs: Runs::new(parts.engine),
+            cases: cases::Cases::default(),
             targets: Targets::default(),
             effects: Vec::new(),
             shows_plain_text: false,
@@ -189,6 +192,7 @@ impl App {
             self.values.deadline(),
             self.problems.deadline(),
             self.conflict_due(),
+            self.cases.dims_at,
             typeahead,
         ]
         .into_iter()
@@ -200,6 +204,7 @@ impl App {
         self.output.tick(now);
         self.tick_values(now);
         self.problems.tick(now);
+        self.tick_cases(now);
         if self.typeahead.as_ref().is_some_and(|typeahead| typeahead.until <= now) {
             self.release_typeahead(now);
         }
@@ -210,6 +215,7 @@ impl App {
 
     /// Sizes and scrolls everything for `screen`. Returns false if colouring has more to do.
     pub fn fit(&mut self, screen: Rect) -> bool {
+        self.layout.has_cases = self.cases.board.is_some() && self.stepper.is_none();
         self.areas = self.layout.areas(screen, self.focus);
         let pane = self.layout.output_size(screen);
         let size =

@@ -64,6 +64,7 @@ impl App {
             Target::Divider(_) => {}
             Target::Tab(index) => self.activate(index),
             Target::Values if clicks == 2 => self.open_values(),
+            Target::Case(index) => self.choose_case(Some(index)),
             Target::Timeline => self.point_in_timeline(at),
             Target::Frame(depth) => self.look_at_frame(depth),
             Target::Turn(turn) => self.go_to_turn(turn),

@@ -63,6 +63,7 @@ impl App {
                 self.theme = *theme;
             }
             Reply::Main(class) => self.change_settings(|settings| settings.main = class),
+            Reply::Case(index) => self.choose_case(index),
             Reply::SaveAnd(leave) => self.save_and(leave),
             Reply::DiscardAnd(leave) => self.discard_and(leave),
             Reply::Restore(id, text) => {
@@ -114,12 +115,14 @@ impl App {
                 });
             }
             Purpose::Rename => self.rename_to(text.trim()),
+            Purpose::CaseAnswer => self.make_case(text),
+            Purpose::Tolerance => self.set_tolerance(text),
             Purpose::Answers => self.rewrite_answers(text),
         }
     }
 
     /// Asks again, with the text as it was typed.
-    fn refuse(&mut self, purpose: Purpose, text: &str, why: &str) {
+    pub(super) fn refuse(&mut self, purpose: Purpose, text: &str, why: &str) {
         self.say(Tone::Error, why);
         self.popups.push(Popup::prompt(purpose, text));
     }

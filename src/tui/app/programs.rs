@@ -19,6 +19,7 @@ pub struct Program {
     pub answers: Answers,
     /// Its input came from a file, so full runs get it too.
     pub always_replays: bool,
+    pub case: Option<super::cases::Chosen>,
 }
 
 /// What the command line says of the first program. It is not remembered.
@@ -26,6 +27,7 @@ pub struct Overrides {
     pub folder: Option<PathBuf>,
     pub main: Option<String>,
     pub input: Option<Answers>,
+    pub tolerance: Option<f64>,
 }
 
 impl App {
@@ -48,6 +50,7 @@ impl App {
         let settings = &mut program.settings;
         settings.working_folder = overrides.folder.or(settings.working_folder.take());
         settings.main = overrides.main.or(settings.main.take());
+        settings.tolerance = overrides.tolerance.or(settings.tolerance);
         if let Some(answers) = overrides.input {
             (program.always_replays, program.answers) = (true, answers.clone());
             self.runs.engine.set_answers(path, answers);
@@ -63,8 +66,7 @@ impl App {
         if settings.input.is_some() {
             self.runs.engine.set_answers(path.clone(), answers.clone());
         }
-        let program =
-            Program { stored: settings.clone(), settings, answers, always_replays: false };
+        let program = Program { stored: settings.clone(), settings, answers, ..Program::default() };
         self.programs.insert(path, program);
     }
 

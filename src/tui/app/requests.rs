@@ -54,6 +54,7 @@ impl App {
     pub(super) fn source_changed(&mut self, now: Instant) {
         self.stop_stepping();
         self.values.outdate(now);
+        self.outdate_verdicts(now);
         (self.runs.is_wanted, self.runs.current_from) = (true, self.runs.last_revision() + 1);
         if self.runs.full == Full::No && self.runs.run.is_some() {
             self.output.outdate(now);

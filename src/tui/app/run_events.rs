@@ -18,6 +18,7 @@ const MAX_MISSING_FILES: usize = 3;
 
 impl App {
     pub fn on_engine_event(&mut self, event: Event, now: Instant) -> Redraw {
+        self.keep_printed(&event);
         match event {
             Event::Progress(text) => self.runs.verdict = Tone::Quiet.note(text),
             Event::Ready { java_version } => self.runs.java_version = Some(java_version),
@@ -27,7 +28,8 @@ impl App {
                     *called = true;
                 }
             }
-            Event::Wrote { .. } | Event::Trial(_) => return Redraw::No,
+            Event::Wrote { .. } => return Redraw::No,
+            Event::Trial(event) => return self.on_trial(event),
             Event::Helped { id, help } => return self.on_helped(id, help, now),
             Event::Values { run, values } => return self.on_values(run, values),
             Event::Steps { run, more } => return self.on_steps(run, more),

@@ -61,6 +61,7 @@ impl App {
                 } else {
                     self.data_changed();
                 }
+                self.cases_may_have_changed(index);
                 let saved = match &self.documents[index] {
                     Document { is_scratch: true, .. } => {
                         format!(

@@ -4,7 +4,7 @@ use super::App;
 use super::runs::Full;
 use crate::editor::Motion;
 use crate::program::Entry;
-use crate::tui::action::{Action, Assistance, ENTER, Stride, TAB};
+use crate::tui::action::{Action, Assistance, CaseAction, ENTER, Stride, TAB};
 use crate::tui::layout::Pane;
 use crate::tui::popup::Popup;
 use crate::tui::tone::{Note, Tone, count};
@@ -67,6 +67,8 @@ impl App {
         {
             remarks.push(crate::tui::document::file_name(&run.program));
         }
+        let case = self.cases.board.as_ref().and_then(|board| board.rows.get(board.chosen?));
+        remarks.extend(case.filter(|_| !is_full).map(|row| format!("case {}", row.case.name)));
         let flags = [
             (is_full, "full run"),
             (self.program().is_some_and(|program| program.settings.input.is_some()), "input kept"),
@@ -86,6 +88,7 @@ impl App {
         let is_running =
             self.runs.is_waiting() || self.output.is_slow() || self.runs.full == Full::Running;
         let has_answers = self.answers().is_some() && self.runs.full == Full::No;
+        let has_cases = self.cases.board.is_some() && self.problems.errors() == 0;
         let has_site = self.problems.list().any(|problem| problem.site.is_some());
         let (has_errors, fix) = (self.problems.errors() > 0, Action::Assist(Assistance::Fix));
         let in_source = self.focus == Pane::Editor;
@@ -141,9 +144,15 @@ impl App {
                 (self.has_next_field(), TAB, "next field"),
                 (self.runs.is_waiting(), Action::NextPane, "answer"),
                 (self.runs.failed_on().is_some(), Action::AnswerAgain, "answer again"),
-                (has_answers, Action::StartOver, "start over"),
+                (has_cases, Action::Case(CaseAction::Next), "next case"),
+                (has_cases, Action::Case(CaseAction::List), "cases"),
+                (has_answers && self.cases.board.is_none(), Action::StartOver, "start over"),
                 (is_running && !self.runs.is_waiting(), Action::CopyOrStop, "stop"),
-                (has_site && !has_answers, Action::NextProblem, "problem"),
+                (
+                    has_site && (!has_answers || self.cases.board.is_some()),
+                    Action::NextProblem,
+                    "problem",
+                ),
                 (has_errors, fix, "fix"),
                 (self.layout.is_zoomed, Action::Zoom, "all panes"),
                 (true, Action::Run, "run"),

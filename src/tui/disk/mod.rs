@@ -11,6 +11,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 pub use store::Store;
 
+use crate::cases::{Case, CaseFiles};
 use crate::config::ProgramSettings;
 use crate::editor::{ColorDepth, DiskFile, Draft, FileError, Theme};
 use crate::text::Position;
@@ -46,6 +47,8 @@ pub enum Job {
     SaveTheme(String),
     LoadSettings(PathBuf),
     SaveSettings(PathBuf, ProgramSettings),
+    /// A program, the last case that it has, and a new one.
+    MakeCase(PathBuf, Option<CaseFiles>, Case),
     Finish,
 }
 
@@ -72,6 +75,8 @@ pub enum DiskEvent {
     Files(PathBuf, Vec<PathBuf>),
     Themes(Vec<Result<Theme, String>>),
     Settings(PathBuf, ProgramSettings),
+    /// With its input's file.
+    CaseMade(Case, Result<PathBuf, String>),
     /// Something that the user asked for failed.
     Failed(String),
     /// Something that jlive does unasked failed.

@@ -10,6 +10,7 @@ use crossbeam_channel::{Receiver, Sender, at, never, select};
 use encoding_rs::Encoding;
 
 use super::{Destination, DiskEvent, DocumentId, Job, Opened, listing};
+use crate::cases::CaseFiles;
 use crate::config::{Config, Outside, ProgramSettings, Workspace};
 use crate::editor::{DiskFile, Drafts, FileError, Theme, scratch_path};
 use crate::text::Position;
@@ -205,6 +206,11 @@ impl Store {
             }
             Job::SaveSettings(program, settings) => {
                 self.warn_of("remember the program's settings", settings.save(&program));
+            }
+            Job::MakeCase(program, last, case) => {
+                let made =
+                    CaseFiles::create(&program, last.as_ref(), &case, self.workspace.as_ref());
+                self.send(DiskEvent::CaseMade(case, made.map_err(|error| format!("{error:#}"))));
             }
             Job::Finish => {}
         }

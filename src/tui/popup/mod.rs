@@ -35,8 +35,9 @@ pub enum Purpose {
     Arguments,
     Folder,
     Rename,
-    /// The only one that takes several lines.
     Answers,
+    CaseAnswer,
+    Tolerance,
 }
 
 /// What closing a popup leads to.
@@ -49,6 +50,8 @@ pub enum Reply {
     ShowTheme(Box<Theme>),
     KeepTheme(Box<Theme>),
     Main(Option<String>),
+    /// `None` is the user's own input.
+    Case(Option<usize>),
     SaveAnd(Leave),
     DiscardAnd(Leave),
     Restore(DocumentId, String),
@@ -76,19 +79,27 @@ impl Purpose {
             Self::Folder => ("Working folder", "Empty: the folder that jlive was started in"),
             Self::Rename => ("Rename", "The new name, wherever the program uses this one"),
             Self::Answers => ("Remembered input", "One answer on each line"),
+            Self::CaseAnswer => (
+                "Answer of the new case",
+                "What it should print: keep this, edit it, or paste over it",
+            ),
+            Self::Tolerance => ("Tolerance", "For the cases' decimals, such as 1e-6. Empty: none"),
         }
     }
 
     /// The action that accepts the text.
     pub fn accept(self) -> Action {
-        if self == Self::Answers { Action::Save } else { ENTER }
+        if self.has_lines() { Action::Save } else { ENTER }
+    }
+
+    fn has_lines(self) -> bool {
+        matches!(self, Self::Answers | Self::CaseAnswer)
     }
 }
 
 impl Popup {
     pub fn prompt(purpose: Purpose, text: &str) -> Self {
-        let text =
-            if purpose == Purpose::Answers { TextArea::lines(text) } else { TextArea::field(text) };
+        let text = if purpose.has_lines() { TextArea::lines(text) } else { TextArea::field(text) };
         Self::Prompt(Prompt { purpose, text })
     }
 
@@ -148,7 +159,7 @@ impl Popup {
         let (width, rows) = match self {
             Self::Picker(picker) => (68, picker.rows_wanted()),
             Self::Dialog(dialog) => (dialog.columns_wanted() + 4, dialog.rows_wanted()),
-            Self::Prompt(prompt) => (64, if prompt.purpose == Purpose::Answers { 12 } else { 2 }),
+            Self::Prompt(prompt) => (64, if prompt.purpose.has_lines() { 12 } else { 2 }),
         };
 
         // The bottom lines stay in view: they name the popup's keys.
