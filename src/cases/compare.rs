@@ -22,7 +22,6 @@ const LINES_BEFORE: usize = 2;
 /// The characters of a long line that are kept before a difference, and from it on.
 const LEAD: usize = 30;
 const TAIL: usize = 60;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 impl Difference {
     /// White space at the end of a line or of a text does not count. With a `tolerance`, decimals
@@ -80,8 +79,7 @@ pub fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_end();
-    text.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+    text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
 }
 
 /// The byte of each line at which they first differ.
@@ -145,7 +143,7 @@ mod tests {
     #[test]
     fn only_white_space_at_ends_is_forgiven() {
         assert_eq!(place("1 2\n\n3\n", "1 2 \t\r\n \r\n3\n\n \n", None), None);
-        assert_eq!(place("\u{feff}1\r\n", "1", None), None);
+        assert_eq!(place("1\r\n", "1", None), None);
         assert_eq!(place("\n", "", None), None);
         assert_eq!(place("1 2", "1  2", None), Some((1, 3)));
         assert_eq!(place("1 2", "1", None), Some((1, 2)));

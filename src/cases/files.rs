@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use encoding_rs::Encoding;
 
 use super::{Case, owner};
 use crate::config::{Outside, Workspace};
@@ -112,7 +113,11 @@ fn read(path: &Path) -> anyhow::Result<Arc<[u8]>> {
         let (mut file, mut bytes) = (sys::files::open(path)?, Vec::new());
         ensure!(file.metadata()?.is_file(), "it is not a regular file");
         file.read_to_end(&mut bytes)?;
-        Ok(bytes.into())
+        // A mark that an editor has added is no part of the text. Without one, bytes stay as they are.
+        Ok(match Encoding::for_bom(&bytes) {
+            Some((encoding, _)) => encoding.decode(&bytes).0.as_bytes().into(),
+            None => bytes.into(),
+        })
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -77,7 +77,8 @@ fn no_case_sees_or_spoils_another() {
 fn a_wrong_answer_shows_its_first_difference() {
     let sandbox = sandbox();
     sandbox.write("Main.java", program("System.in.transferTo(System.out);"));
-    write_case(&sandbox, "1", "a \r\nb\r\n\r\n", "a\nb");
+    sandbox.write("1.in", "\u{feff}a \r\nb\r\n\r\n");
+    sandbox.write("1.out", b"\xff\xfea\0\n\0b\0");
     write_case(&sandbox, "2", "a\nb\nc\n你 12\x1b[2J\nd", "a\nb\nc\n你 13\ne");
     let ran = jlive(&sandbox, &["test", "Main.java"]);
     let untimed = |line: &str| match line.strip_suffix(" ms") {

@@ -38,6 +38,14 @@ fn verdicts_follow_the_text_and_a_chosen_case_shows_its_run() {
 }
 
 #[test]
+fn a_problem_never_hides_what_a_case_expected() {
+    let sandbox = sandbox();
+    let mut ide = with_cases(&sandbox, "a * Integer.MAX_VALUE");
+    ide.expect_problem("int overflow").wait_for("1: expected 4");
+    ide.resize(200, 50).wait_for("expected │ 4").wait_for("int overflow");
+}
+
+#[test]
 fn a_case_that_spins_yields_to_the_next_edit() {
     let sandbox = sandbox();
     let mut ide = with_cases(&sandbox, "a + b");

@@ -9,16 +9,34 @@ use crate::text::cells::width;
 use crate::tui::action::{Action, CaseAction};
 use crate::tui::app::App;
 use crate::tui::cases::{Board, Row};
-use crate::tui::layout::split_rows;
+use crate::tui::layout::{Areas, Pane, split_rows};
 use crate::tui::target::Target;
 use crate::tui::tone::Tone;
-use crate::tui::wrap::{NO_TABS, words};
+use crate::tui::wrap::{NO_TABS, clip, words};
 
 /// The room that is kept for the chosen case's name among bare signs.
 const CHOSEN_CELLS: usize = 12;
+/// The rows for a failure, and the fewest that they must leave to problems.
+const FAILURE_ROWS: u16 = 4;
+const PROBLEMS_ROWS: u16 = 6;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
-    let Some(board) = app.cases.board.as_ref().filter(|_| !area.is_empty()) else { return };
+/// A failure takes the room that problems do not need. Returns what is left for those.
+pub fn draw(canvas: &mut Canvas, app: &App) -> Rect {
+    let Areas { cases, problems, .. } = app.areas;
+    let Some(board) = app.cases.board.as_ref().filter(|_| !cases.is_empty()) else {
+        return problems;
+    };
+    let rows = match problems.height {
+        all if app.focus != Pane::Problems && app.problems.list().next().is_none() => all,
+        all if all >= FAILURE_ROWS + PROBLEMS_ROWS => FAILURE_ROWS,
+        _ => 0,
+    };
+    let (area, rest) = split_rows(cases.union(problems), 1 + rows);
+    pane(canvas, area, board);
+    rest
+}
+
+fn pane(canvas: &mut Canvas, area: Rect, board: &Board) {
     let (title, body) = split_rows(area, 1);
     let mut room = canvas.rule(title, false);
     let name = canvas.write(&mut room, " Cases ", canvas.title_style(false));
@@ -27,6 +45,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         canvas.write_right(&mut room, &format!(" {} ", score.text), score.tone.style(canvas.ui));
     for area in [name, score] {
         canvas.targets.add(area, Target::Action(Action::Case(CaseAction::List)));
+    }
+    if let Some((index, judgement)) = board.failing().filter(|_| body.is_empty()) {
+        let row = &board.rows[index];
+        let text = format!(" {}: {} ", row.case.name, in_brief(judgement));
+        let text = clip(&text, usize::from(room.width) * 3 / 5);
+        canvas.write_right(&mut room, &text, tone(row, Tone::Plain).style(canvas.ui));
     }
     marks(canvas, room, board);
 
@@ -109,6 +133,16 @@ fn failure(canvas: &mut Canvas, body: Rect, row: &Row, judgement: &Judgement) {
         // Underlined, so that a space shows too.
         let marked = Style::new().add_modifier(Modifier::UNDERLINED);
         canvas.write_cut(&mut area, &other, tone(row, side).style(ui).patch(marked));
+    }
+}
+
+fn in_brief(judgement: &Judgement) -> String {
+    match &judgement.difference {
+        Some(Difference { expected: Some(expected), .. }) => {
+            format!("expected {}", Difference::visible(expected))
+        }
+        Some(difference) => difference.summary(),
+        None => judgement.verdict.words(),
     }
 }
 

@@ -45,16 +45,10 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
     if let Some(stepper) = &app.stepper {
         steps::pane(&mut canvas, areas.problems, app, stepper);
         steps::timeline(&mut canvas, areas.timeline, app, stepper);
-    } else if !areas.cases.is_empty()
-        && app.focus != Pane::Problems
-        && app.problems.list().next().is_none()
-    {
-        // What is wrong with a case takes the room that no problem needs.
-        cases::draw(&mut canvas, areas.cases.union(areas.problems), app);
     } else {
-        cases::draw(&mut canvas, areas.cases, app);
+        let rest = cases::draw(&mut canvas, app);
         let (file, has_focus) = (app.document().path(), app.focus == Pane::Problems);
-        problems::draw(&mut canvas, areas.problems, &app.problems, file, has_focus);
+        problems::draw(&mut canvas, rest, &app.problems, file, has_focus);
     }
 
     if let Some(cursor) = in_editor {
