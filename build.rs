@@ -7,4 +7,6 @@ fn main() {
         println!("cargo::rustc-link-arg-bins=-Wl,--export-dynamic-symbol=Agent_OnLoad_jlive");
     }
     println!("cargo::rerun-if-changed=build.rs");
+    // The built-in course is embedded, and the compiler would not notice a new file in it.
+    println!("cargo::rerun-if-changed=course");
 }

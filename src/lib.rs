@@ -11,6 +11,7 @@ pub mod editor;
 pub mod engine;
 pub mod explain;
 pub mod jdk;
+pub mod learn;
 pub mod program;
 pub mod protocol;
 pub mod sys;

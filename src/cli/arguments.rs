@@ -33,6 +33,8 @@ pub enum Command {
     Watch(Watch),
     /// Run a program on its sample cases, and give each a verdict
     Test(Test),
+    /// Work through a course of exercises that check themselves as you type
+    Learn(Learn),
     /// Show the JDK, the cache, what the guard enforces here, and the terminal
     Doctor(Doctor),
 }
@@ -135,6 +137,27 @@ pub struct Judging {
     /// A Java source or an executable that gets INPUT OUTPUT ANSWER, and exits with 0 to accept
     #[arg(long, value_name = "FILE", conflicts_with = "tolerance")]
     pub checker: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Learn {
+    /// A teacher's course folder [default: the built-in course]
+    #[arg(value_name = "COURSE")]
+    pub course: Option<PathBuf>,
+    /// Print your progress
+    #[arg(long, group = "printing")]
+    pub report: bool,
+    /// Check the course itself: each starter has to fail, and each solution to pass
+    #[arg(long, group = "printing")]
+    pub check: bool,
+    /// Print one JSON event a line
+    #[arg(long, requires = "printing")]
+    pub json: bool,
+    /// The colour theme
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+    #[command(flatten)]
+    pub running: Running,
 }
 
 #[derive(Args)]

@@ -8,6 +8,7 @@ pub fn ide(arguments: Ide, config: Config, config_mistakes: Vec<String>) -> anyh
     let Ide { files, theme, judging, running } = arguments;
     tui::run(Options {
         targets: files,
+        enrolment: None,
         settings: running.settings(&config)?,
         config,
         config_mistakes,

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod doctor;
 mod ide;
+mod learn;
 mod report;
 mod run;
 mod source;
@@ -61,6 +62,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<u8> {
         Command::Check(arguments) => check::check(&arguments, &config),
         Command::Test(arguments) => test::test(&arguments, &config),
         Command::Watch(arguments) => watch::watch(&arguments, &config, mistakes),
+        Command::Learn(arguments) => learn::learn(arguments, config, mistakes),
         Command::Doctor(arguments) if arguments.keys => crate::tui::show_keys().map(|()| 0),
         Command::Doctor(arguments) => doctor::doctor(&arguments, &config),
     }

@@ -60,6 +60,7 @@ pub enum Action {
     LoopTable,
     Assist(Assistance),
     Case(CaseAction),
+    Study(Study),
 }
 
 /// Help with the Java at the cursor.
@@ -86,6 +87,22 @@ pub enum CaseAction {
     Tolerance,
 }
 
+/// What a student does in a course.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Study {
+    Hint,
+    Next,
+    Previous,
+    List,
+    PageDown,
+    PageUp,
+    ToggleLesson,
+    Checks,
+    Solution,
+    Reset,
+    BringBack,
+}
+
 /// A move through the recorded run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stride {
@@ -106,6 +123,7 @@ pub enum Scope {
     Everywhere,
     Output,
     Stepping,
+    Course,
 }
 
 /// One row of the table.
@@ -184,6 +202,19 @@ pub const GROUPS: &[(&str, &[Command])] = {
             row(A::Assist(Assistance::Definition), "definition", "F12 Alt+G", "Go to definition"),
             row(A::Assist(Assistance::GoBack), "jump-back", "Shift+F12 Alt+J", "Jump back from the definition"),
             row(A::Assist(Assistance::Rename), "rename", "Alt+N", "Rename in the whole program"),
+        ]),
+        ("In a course", &[
+            row(A::Study(Study::Hint), "hint", "Ctrl+G", "Give a hint"),
+            row(A::Study(Study::Next), "next-exercise", "Ctrl+N", "Next exercise"),
+            row(A::Study(Study::Previous), "previous-exercise", "", "Previous exercise"),
+            row(A::Study(Study::List), "exercises", "Ctrl+O", "List the exercises, with your progress"),
+            row(A::Study(Study::PageDown), "lesson-down", "PageDown", "A page down in the lesson"),
+            row(A::Study(Study::PageUp), "lesson-up", "PageUp", "A page up in the lesson"),
+            row(A::Study(Study::ToggleLesson), "lesson", "Alt+H", "Hide or show the lesson"),
+            row(A::Study(Study::Checks), "checks", "Alt+K", "Show the checks in full"),
+            row(A::Study(Study::Solution), "solution", "Alt+U", "Show a solution, once yours passes"),
+            row(A::Study(Study::Reset), "reset-exercise", "", "Reset the exercise"),
+            row(A::Study(Study::BringBack), "earlier-code", "", "Bring back earlier code"),
         ]),
         ("Files", &[
             row(A::Save, "save", "Ctrl+S", "Save"),
@@ -268,6 +299,7 @@ impl Action {
         match self {
             Self::EndInput => Scope::Output,
             Self::Stride(_) | Self::LoopTable => Scope::Stepping,
+            Self::Study(_) => Scope::Course,
             _ => Scope::Everywhere,
         }
     }

@@ -19,6 +19,8 @@ pub struct Document {
     /// The file that its program starts in.
     pub program: PathBuf,
     pub is_scratch: bool,
+    /// It is a student's code in a course, which is saved without asking.
+    pub is_exercise: bool,
     /// It is Java rather than, say, a program's data.
     pub is_source: bool,
     /// The user has edited or run this text, so it may run where the kernel cannot guard it.
@@ -48,6 +50,7 @@ impl Document {
             save_failed: false,
             program: file.path().to_owned(),
             is_scratch: *is_scratch,
+            is_exercise: false,
             is_source: is_source(file),
             is_trusted: false,
             needs_draft: false,
@@ -74,7 +77,7 @@ impl Document {
     /// Takes the name of a file that the text has been saved to.
     pub fn rename(&mut self) {
         (self.is_scratch, self.is_source) = (false, is_source(&self.file));
-        self.program = self.path().to_owned();
+        (self.is_exercise, self.program) = (false, self.path().to_owned());
     }
 }
 

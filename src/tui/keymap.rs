@@ -45,6 +45,15 @@ impl Keymap {
         Ok(())
     }
 
+    /// Takes from other actions the keys that a course has a use for. Moves share theirs.
+    pub fn enter_course(&mut self) {
+        let of_course = self.bindings.iter().filter(|(_, action)| action.scope() == Scope::Course);
+        let taken: Vec<Key> = of_course.map(|(key, _)| *key).collect();
+        self.bindings.retain(|(key, action)| {
+            action.scope() != Scope::Everywhere || action.motion().is_some() || !taken.contains(key)
+        });
+    }
+
     pub fn action(&self, key: Key, in_output: bool) -> Option<Action> {
         let shifted = || match self.action(key.unshifted()?, in_output)? {
             Action::Move(motion) => Some(Action::Select(motion)),

@@ -4,6 +4,9 @@ use ratatui::layout::{Position, Rect, Size};
 
 /// From this width on, the output is beside the editor and not below it.
 const WIDE: u16 = 120;
+/// The lesson's columns, at least and at most. Where they would crowd the code, it goes on top.
+const LESSON_COLUMNS: (u16, u16) = (32, 52);
+const LESSON_BESIDE: u16 = 72;
 const STEP_PERCENT: i32 = 5;
 const PROBLEMS_PERCENT: i32 = 28;
 /// A title, a problem, and two rows of its explanation.
@@ -28,6 +31,7 @@ pub enum Divider {
 pub struct Layout {
     pub is_zoomed: bool,
     pub has_cases: bool,
+    pub has_lesson: bool,
     has_timeline: bool,
     /// The editor's part of the screen, and the problems' part of the rest.
     editor_percent: i32,
@@ -38,6 +42,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Default)]
 pub struct Areas {
     pub screen: Rect,
+    pub lesson: Rect,
     pub editor: Rect,
     pub output: Rect,
     /// One row, just above the problems.
@@ -55,6 +60,7 @@ impl Default for Layout {
         Self {
             is_zoomed: false,
             has_cases: false,
+            has_lesson: false,
             has_timeline: false,
             editor_percent: 55,
             problems_percent: PROBLEMS_PERCENT,
@@ -65,6 +71,10 @@ impl Default for Layout {
 impl Layout {
     pub fn for_stepping() -> Self {
         Self { has_timeline: true, editor_percent: 52, problems_percent: 60, ..Self::default() }
+    }
+
+    pub fn for_course() -> Self {
+        Self { has_lesson: true, problems_percent: 45, ..Self::default() }
     }
 
     pub fn areas(&self, screen: Rect, focus: Pane) -> Areas {
@@ -83,8 +93,9 @@ impl Layout {
             return areas;
         }
         let part = |whole: u16, percent: i32| ((i32::from(whole) * percent + 50) / 100) as u16;
+        let body = self.place_lesson(body, &mut areas);
         let rest;
-        if screen.width >= WIDE {
+        if body.width >= WIDE {
             let (editor, right) = split_columns(body, part(body.width, self.editor_percent));
             areas.editor = editor;
             (areas.column, rest) = split_columns(right, 1);
@@ -99,6 +110,19 @@ impl Layout {
         let rows = areas.output.height - u16::from(self.has_cases && areas.output.height > 2);
         (areas.output, areas.cases) = split_rows(areas.output, rows);
         areas
+    }
+
+    /// Returns what is left of `body`.
+    fn place_lesson(&self, body: Rect, areas: &mut Areas) -> Rect {
+        let rest;
+        (areas.lesson, rest) = match self.has_lesson {
+            false => (Rect::ZERO, body),
+            true if body.width < LESSON_BESIDE => {
+                split_rows(body, (body.height / 3).min(body.height - 8))
+            }
+            true => split_columns(body, (body.width / 3).clamp(LESSON_COLUMNS.0, LESSON_COLUMNS.1)),
+        };
+        rest
     }
 
     /// The size of the output pane, even while another is zoomed.
@@ -120,9 +144,12 @@ impl Layout {
         let percent =
             |part: u16, whole: u16| (i32::from(part) * 200 / i32::from(whole.max(1)) + 1) / 2;
         let bottom = areas.problems.bottom();
+        let Rect { x: left, y: top, .. } = areas.editor;
         let percent = match divider {
-            Divider::Editor if areas.column.is_empty() => percent(to.y, bottom),
-            Divider::Editor => percent(to.x, areas.screen.width),
+            Divider::Editor if areas.column.is_empty() => {
+                percent(to.y.saturating_sub(top), bottom.saturating_sub(top))
+            }
+            Divider::Editor => percent(to.x.saturating_sub(left), areas.screen.width - left),
             Divider::Problems => {
                 percent(bottom.saturating_sub(to.y), bottom.saturating_sub(areas.output.y))
             }

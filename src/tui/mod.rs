@@ -3,6 +3,7 @@
 mod action;
 mod app;
 mod cases;
+mod checks;
 mod disk;
 mod document;
 mod doorbell;
@@ -10,6 +11,7 @@ mod event_loop;
 mod key;
 mod keymap;
 mod layout;
+mod lesson;
 mod menu;
 mod output;
 mod place;
@@ -28,6 +30,7 @@ mod view;
 mod watch;
 mod wrap;
 
+pub use app::Enrolment;
 pub use show_keys::show_keys;
 pub use start::{Options, run};
 pub use watch::watch;

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, bail};
 use crossbeam_channel::Receiver;
 use encoding_rs::Encoding;
 
-use super::app::{App, Overrides, Parts};
+use super::app::{App, Enrolment, Learning, Overrides, Parts};
 use super::cases::Desk;
 use super::disk::{Disk, DiskEvent, Store};
 use super::doorbell::Doorbell;
@@ -25,6 +25,8 @@ use crate::engine::{self, Answers, Engine};
 pub struct Options {
     /// Each is `FILE[:LINE[:COL]]`, or a folder to pick a file from.
     pub targets: Vec<OsString>,
+    /// A course to open instead.
+    pub enrolment: Option<Enrolment>,
     pub settings: engine::Settings,
     pub config: Config,
     pub config_mistakes: Vec<String>,
@@ -61,6 +63,7 @@ pub fn run(options: Options) -> anyhow::Result<()> {
 fn open(options: Options) -> anyhow::Result<EventLoop> {
     let Options {
         targets,
+        enrolment,
         settings,
         config,
         config_mistakes: mut mistakes,
@@ -92,7 +95,11 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
 
     let (mut store, from_disk) = Store::new(encoding, workspace);
-    let opened = open_targets(&mut store, &targets, &here)?;
+    let learning = enrolment.map(|enrolment| Learning::new(enrolment, &mut mistakes));
+    let opened = match &learning {
+        Some(learning) => open_exercise(&mut store, &learning.path())?,
+        None => open_targets(&mut store, &targets, &here)?,
+    };
     let mut app = App::new(Parts {
         engine,
         disk: Disk::start(store)?,
@@ -104,14 +111,18 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         mistakes,
         start_folder,
     });
+    learning.into_iter().for_each(|learning| app.enrol(learning));
     for event in opened {
         app.on_disk_event(event, Instant::now());
     }
     app.activate(0);
     app.apply(overrides);
     let checked = checker.map(|checker| (app.document().path().to_owned(), checker));
-    let (desk, from_desk) = Desk::start(settings, checked)?;
-    app.cases.desk = Some(desk);
+    // A course's checks take the place of sample cases.
+    let desk = app.learning.is_none().then(|| Desk::start(settings, checked)).transpose()?;
+    let (desk, from_desk) = desk.unzip();
+    let from_desk = from_desk.unwrap_or_else(crossbeam_channel::never);
+    app.cases.desk = desk;
     let (keyboard, doorbell, panics) = (Keyboard::default(), Doorbell::new()?, catch_panics());
     Ok(EventLoop {
         terminal,
@@ -174,6 +185,14 @@ fn open_targets(
     let folder = folders.first().map(|(folder, _)| here.join(folder).components().collect());
     events.extend(folder.map(DiskEvent::Folder));
     Ok(events)
+}
+
+/// One exercise's file that cannot be opened must not lock a student out of all the others.
+fn open_exercise(store: &mut Store, path: &Path) -> anyhow::Result<Vec<DiskEvent>> {
+    Ok(match store.open(path, None) {
+        Ok(opened) => vec![opened],
+        Err(why) => vec![store.open_scratch()?, DiskEvent::Failed(why.to_string())],
+    })
 }
 
 fn read_input(path: &Path, encoding: &'static Encoding) -> anyhow::Result<Answers> {

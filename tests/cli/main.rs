@@ -5,6 +5,7 @@
 mod support;
 
 mod cases;
+mod courses;
 mod finding;
 mod json;
 mod kept_builds;

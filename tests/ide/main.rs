@@ -12,6 +12,7 @@ mod editing;
 mod files;
 mod full_runs;
 mod input;
+mod learning;
 mod live_loop;
 mod misbehaving;
 mod names;

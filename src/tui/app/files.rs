@@ -73,6 +73,7 @@ impl App {
     /// Hands the engine and the disk thread what the last events have left for them.
     pub fn flush(&mut self) {
         self.flush_cases();
+        self.follow_exercise();
         self.submit_if_wanted();
         self.ask_if_wanted();
         for document in &mut self.documents {
@@ -106,8 +107,9 @@ impl App {
         }
     }
 
-    fn add_document(&mut self, opened: Opened, at: Option<Position>) {
-        let document = Document::new(&opened, self.indentation);
+    fn add_document(&mut self, mut opened: Opened, at: Option<Position>) {
+        let mut document = Document::new(&opened, self.indentation);
+        self.adopt_exercise(&mut document, &mut opened);
         if let Some(draft) = opened.draft {
             let changed = if draft.file_changed { " The file has changed since." } else { "" };
             let question = format!("jlive ended before this text was saved.{changed} Restore it?");

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{App, Clipboard, Effect};
 use crate::editor::{Edit, Find};
 use crate::text::Position;
-use crate::tui::action::{Action, ENTER, Scope};
+use crate::tui::action::{Action, ENTER, Scope, Study};
 use crate::tui::disk::Job;
 use crate::tui::layout::{Pane, split_title};
 use crate::tui::popup::{Leave, Popup, Purpose};
@@ -29,7 +29,10 @@ impl App {
                 self.notice = None;
                 let steps = self.stepper.is_some() && self.pane_has_keyboard(self.focus);
                 let of_steps = self.keymap.bound(key, Scope::Stepping).filter(|_| steps);
-                action = of_steps.or_else(|| self.keymap.action(key, self.focus == Pane::Output));
+                let of_course = self.keymap.bound(key, Scope::Course);
+                action = of_steps
+                    .or(of_course.filter(|action| self.course_takes(*action)))
+                    .or_else(|| self.keymap.action(key, self.focus == Pane::Output));
                 action.inspect(|action| self.dispatch(*action));
             }
             Gesture::Paste(text) => self.paste(&text),
@@ -151,7 +154,9 @@ impl App {
                 self.go_to_problem();
             }
             Action::Assist(what) => self.assist(what),
+            Action::Case(_) if self.learning.is_some() => self.study(Study::Checks),
             Action::Case(what) => self.case_action(what),
+            Action::Study(what) => self.study(what),
             Action::Zoom => self.layout.is_zoomed = !self.layout.is_zoomed,
             Action::Grow => self.layout.grow(self.focus, 1),
             Action::Shrink => self.layout.grow(self.focus, -1),

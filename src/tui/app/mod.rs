@@ -6,6 +6,7 @@ mod cases;
 mod files;
 mod find;
 mod gestures;
+mod learning;
 mod mouse;
 mod outcome;
 mod popups;
@@ -28,6 +29,7 @@ use ratatui::layout::{Rect, Size};
 
 pub use assist::{Hint, Offer};
 pub use find::FindBar;
+pub use learning::{Enrolment, Learning};
 pub use outcome::Finish;
 pub use programs::Overrides;
 use programs::Program;
@@ -59,6 +61,7 @@ pub struct App {
     pub problems: Problems,
     pub values: Annotations,
     pub stepper: Option<Stepper>,
+    pub learning: Option<Learning>,
     pub find: FindBar,
     /// The last one has the keyboard.
     pub popups: Vec<Popup>,
@@ -142,6 +145,7 @@ impl App {
             problems,
             values: Annotations::default(),
             stepper: None,
+            learning: None,
             find: FindBar::default(),
             popups: Vec::new(),
             notice: None,
@@ -191,6 +195,7 @@ impl App {
             self.output.deadline(),
             self.values.deadline(),
             self.problems.deadline(),
+            self.learning.as_ref().and_then(|learning| learning.checks.deadline()),
             self.conflict_due(),
             self.cases.dims_at,
             typeahead,
@@ -205,6 +210,7 @@ impl App {
         self.tick_values(now);
         self.problems.tick(now);
         self.tick_cases(now);
+        self.learning.iter_mut().for_each(|learning| learning.checks.tick(now));
         if self.typeahead.as_ref().is_some_and(|typeahead| typeahead.until <= now) {
             self.release_typeahead(now);
         }
@@ -227,6 +233,7 @@ impl App {
         self.output.is_typing = self.is_answering();
         self.wind_output();
         self.fit_find_bar();
+        self.fit_lesson();
         self.fit_popup();
         self.drop_stale_help();
         if self.focus == Pane::Editor {

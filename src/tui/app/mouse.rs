@@ -148,6 +148,8 @@ impl App {
             self.turn_menu(rows);
         } else if self.areas.output.contains(at) {
             self.output.scroll(rows);
+        } else if self.areas.lesson.contains(at) {
+            self.learning.iter_mut().for_each(|learning| learning.lesson.scroll(rows));
         } else if self.areas.timeline.contains(at) {
             self.stride(if rows < 0 { Stride::Back } else { Stride::Forward });
         } else if let Some(Target::Frame(_)) = self.targets.at(at) {

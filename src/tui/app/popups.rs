@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::App;
 use crate::editor::{Edit, Motion, Theme};
-use crate::tui::action::{Action, GROUPS, commands};
+use crate::tui::action::{Action, GROUPS, Scope, commands};
 use crate::tui::disk::{Destination, Job};
 use crate::tui::layout::Pane;
 use crate::tui::place;
@@ -64,6 +64,9 @@ impl App {
             }
             Reply::Main(class) => self.change_settings(|settings| settings.main = class),
             Reply::Case(index) => self.choose_case(index),
+            Reply::Exercise(index) => self.open_exercise(index),
+            Reply::Reset => self.reset_exercise(),
+            Reply::BringBack(code) => drop(self.replace_code(&code)),
             Reply::SaveAnd(leave) => self.save_and(leave),
             Reply::DiscardAnd(leave) => self.discard_and(leave),
             Reply::Restore(id, text) => {
@@ -146,10 +149,11 @@ impl App {
                 matches!(edit, Edit::Newline | Edit::Tab | Edit::Backspace | Edit::Delete)
             }
             Action::Stride(_) | Action::LoopTable => self.stepper.is_none(),
+            Action::Study(_) => self.learning.is_none(),
             _ => matches!(action, Action::Palette | Action::Back),
         };
         let mut items: Vec<_> = commands().collect();
-        items.sort_by_key(|command| is_obvious(command.action));
+        items.sort_by_key(|it| (is_obvious(it.action), it.action.scope() != Scope::Course));
         let items = items.into_iter().map(|command| Item {
             label: command.title.into(),
             detail: self.keymap.all_keys(command.action),

@@ -55,6 +55,7 @@ impl App {
         self.stop_stepping();
         self.values.outdate(now);
         self.outdate_verdicts(now);
+        self.outdate_checks(now);
         (self.runs.is_wanted, self.runs.current_from) = (true, self.runs.last_revision() + 1);
         if self.runs.full == Full::No && self.runs.run.is_some() {
             self.output.outdate(now);

@@ -29,12 +29,14 @@ impl App {
                 }
             }
             Event::Wrote { .. } => return Redraw::No,
+            Event::Trial(event) if self.learning.is_some() => return self.on_check(event),
             Event::Trial(event) => return self.on_trial(event),
             Event::Helped { id, help } => return self.on_helped(id, help, now),
             Event::Values { run, values } => return self.on_values(run, values),
             Event::Steps { run, more } => return self.on_steps(run, more),
             Event::Failed(why) => self.on_failure(why),
             Event::Compiled(compiled) => {
+                self.check_exercise(&compiled);
                 return self.on_compiled(compiled).max(self.ask_for_fixes(now));
             }
             Event::Started { run, revision, kind } => {

@@ -69,6 +69,7 @@ impl App {
                             self.keymap.mention(Action::SaveAs)
                         )
                     }
+                    Document { is_exercise: true, .. } => "Your code is saved".into(),
                     document => format!("Saved {}", self.short_path(document.path())),
                 };
                 self.say(Tone::Success, saved);
@@ -246,6 +247,7 @@ impl App {
         self.leaving = None;
         if let Some(index) = self.index_of(id).filter(|_| self.documents.len() > 1) {
             self.documents.remove(index);
+            self.active -= usize::from(index < self.active);
             self.disk.send(Job::Close(id));
             self.runs.is_wanted = true;
             self.activate(self.active.min(self.documents.len() - 1));
@@ -257,7 +259,7 @@ fn concerns(leave: Leave, document: &Document) -> bool {
     leave == Leave::Quit || leave == Leave::Close(document.id)
 }
 
-/// The scratch program is kept without asking, as long as that works.
+/// The scratch program and exercises are kept without asking, as long as that works.
 fn needs_asking(document: &Document) -> bool {
-    !document.is_scratch || document.save_failed
+    !(document.is_scratch || document.is_exercise) || document.save_failed
 }

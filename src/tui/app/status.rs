@@ -191,7 +191,8 @@ impl App {
                 (true, Action::NextPane, "next pane"),
             ],
         };
-        all.iter()
+        let in_course = self.course_hints();
+        (in_course.as_deref().unwrap_or(all).iter())
             .filter(|(holds, ..)| *holds)
             .map(|(_, action, label)| (*action, *label))
             .collect()

@@ -14,6 +14,7 @@ pub use store::Store;
 use crate::cases::{Case, CaseFiles};
 use crate::config::ProgramSettings;
 use crate::editor::{ColorDepth, DiskFile, Draft, FileError, Theme};
+use crate::learn::{Change, ProgressFile};
 use crate::text::Position;
 
 /// Dropping it waits until every job is done and every draft is written.
@@ -49,6 +50,8 @@ pub enum Job {
     SaveSettings(PathBuf, ProgramSettings),
     /// A program, the last case that it has, and a new one.
     MakeCase(PathBuf, Option<CaseFiles>, Case),
+    /// Progress in the exercise of this name.
+    Record(ProgressFile, String, Change),
     Finish,
 }
 

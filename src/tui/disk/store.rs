@@ -212,6 +212,11 @@ impl Store {
                     CaseFiles::create(&program, last.as_ref(), &case, self.workspace.as_ref());
                 self.send(DiskEvent::CaseMade(case, made.map_err(|error| format!("{error:#}"))));
             }
+            Job::Record(file, exercise, change) => {
+                let recorded = file.record(&exercise, change);
+                let why = |error| io::Error::other(format!("{error:#}"));
+                self.warn_of("keep your progress", recorded.map_err(why));
+            }
             Job::Finish => {}
         }
     }

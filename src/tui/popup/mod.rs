@@ -52,6 +52,9 @@ pub enum Reply {
     Main(Option<String>),
     /// `None` is the user's own input.
     Case(Option<usize>),
+    Exercise(usize),
+    Reset,
+    BringBack(String),
     SaveAnd(Leave),
     DiscardAnd(Leave),
     Restore(DocumentId, String),

@@ -5,6 +5,7 @@ mod bars;
 pub mod canvas;
 mod cases;
 mod editor;
+mod learning;
 pub mod output;
 pub mod popup;
 pub mod problems;
@@ -45,10 +46,15 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
     if let Some(stepper) = &app.stepper {
         steps::pane(&mut canvas, areas.problems, app, stepper);
         steps::timeline(&mut canvas, areas.timeline, app, stepper);
+    } else if let Some(course) = app.learning.as_ref().filter(|_| app.shows_checks()) {
+        learning::checks(&mut canvas, areas.problems, app, course);
     } else {
         let rest = cases::draw(&mut canvas, app);
         let (file, has_focus) = (app.document().path(), app.focus == Pane::Problems);
         problems::draw(&mut canvas, rest, &app.problems, file, has_focus);
+    }
+    if let Some(course) = &app.learning {
+        learning::lesson(&mut canvas, areas.lesson, app, course);
     }
 
     if let Some(cursor) = in_editor {

@@ -1,0 +1,14 @@
+public class Main {
+  static int parseOr(String s, int other) {
+    try {
+      return Integer.parseInt(s);
+    } catch (NumberFormatException e) {
+      return other;
+    }
+  }
+
+  public static void main(String[] args) {
+    System.out.println(parseOr("42", 0));
+    System.out.println(parseOr("ten", -1));
+  }
+}

@@ -1,0 +1,7 @@
+public class Main {
+  public static void main(String[] args) {
+    String name = "Ada";
+    System.out.println("Hello");
+    // TODO: print the name
+  }
+}

@@ -1,0 +1,8 @@
+public class Main {
+  public static void main(String[] args) {
+    String city = "Oslo";
+    System.out.println("Welcome to");
+    System.out.println(city);
+    System.out.println("Enjoy!");
+  }
+}

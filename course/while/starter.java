@@ -1,0 +1,10 @@
+import java.util.Scanner;
+
+public class Main {
+  public static void main(String[] args) {
+    Scanner in = new Scanner(System.in);
+    int n = in.nextInt();
+    // TODO: count down to 1
+    System.out.println("Go!");
+  }
+}

@@ -1,0 +1,14 @@
+//! Courses: their exercises and checks, and a student's progress through one.
+
+mod check;
+mod course;
+mod harness;
+mod load;
+mod progress;
+mod verify;
+
+pub use check::Check;
+pub use course::{Course, Exercise};
+pub use harness::{HARNESS_FILE, why_uncallable};
+pub use progress::{Change, Progress, ProgressFile, State};
+pub use verify::verify;

@@ -1,0 +1,129 @@
+//! A student takes the built-in course on a small terminal.
+
+use crate::terminal::key::*;
+use crate::*;
+
+const PASSED: &str = "Every check passes";
+const ANSWER: &str = "System.out.println(name);";
+const CODE: &str = ".local/state/jlive/learn/java/hello/Main.java";
+
+fn learn(sandbox: &Sandbox) -> Terminal {
+    let mut ide = Terminal::start(sandbox.jlive().arg("learn"), 80, 24);
+    ide.wait_for("Ctrl+Q quit");
+    ide
+}
+
+fn report(sandbox: &Sandbox, exercise: &str) -> String {
+    let table = sandbox.jlive().args(["learn", "--report"]).output().unwrap().stdout;
+    let table = String::from_utf8(table).unwrap();
+    let row = table.lines().find(|row| row.contains(&format!(" {exercise} "))).unwrap();
+    row.split_whitespace().skip(3).collect::<Vec<_>>().join(" ")
+}
+
+fn turn_to<'a>(ide: &'a mut Terminal, title: &str) -> &'a mut Terminal {
+    ide.ctrl('o').enter(title).wait_for(&format!("/41 {title}"))
+}
+
+#[test]
+fn printing_the_expected_text_fails_and_the_real_answer_passes_for_good() {
+    on_each_jdk(|sandbox| {
+        let mut ide = learn(sandbox);
+        ide.wait_for("1/41 Say hello").wait_for("Checks ✗ ✗ ✗").wait_for("(nothing more)");
+        ide.paste("System.out.println(\"Ada\");").wait_for("Checks ✓ ✗ ✗");
+        ide.wait_for("expected Grace").wait_for("printed  Ada");
+        ide.ctrl('g').wait_for("Hint 1 of 3");
+        assert!(!ide.shows("Hint 2"));
+        ide.ctrl('z').paste(ANSWER).wait_for(PASSED);
+        ide.ctrl('n').wait_for("2/41 Join pieces").quit();
+        assert!(fs::read_to_string(sandbox.home().join(CODE)).unwrap().contains(ANSWER));
+        assert_eq!(report(sandbox, "hello"), "done 1 of 3");
+        assert_eq!(report(sandbox, "joining"), "new 0 of 2");
+
+        let mut ide = learn(sandbox);
+        ide.wait_for("2/41").ctrl('o').wait_for("1 of 41 done").wait_for("✓  1  Say hello");
+        ide.send(UP).enter("").wait_for(ANSWER).wait_for(PASSED).quit();
+    });
+}
+
+#[test]
+fn unsaved_code_outlasts_a_dropped_connection_and_a_reset() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.paste("int mine = 1;").wait_for("int mine").hang_up().wait_for_exit();
+    assert_eq!(report(&sandbox, "hello"), "started 0 of 3");
+
+    let mut ide = learn(&sandbox);
+    ide.wait_for("int mine").command("Reset the exercise").send("y").wait_for("// TODO").quit();
+    assert_eq!(report(&sandbox, "hello"), "new 0 of 3");
+
+    let mut ide = learn(&sandbox);
+    assert!(!ide.wait_for("// TODO").shows("int mine"));
+    ide.command("Bring back earlier").wait_for("Attempt 1").enter("").wait_for("int mine").quit();
+}
+
+#[test]
+fn the_checks_say_what_is_missing_and_what_went_wrong() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.ctrl('a').paste("class Main { }").wait_for("The checks change `name`");
+    turn_to(&mut ide, "Read an error").wait_for("Problems (");
+    turn_to(&mut ide, "Write a whole method").wait_for("need a method `isPrime(int)`");
+    ide.paste("static boolean isPrime(int n) { return 1 / (n - 7) > 0; }");
+    ide.wait_for("✗ isPrime(7)").wait_for("line 2: ArithmeticException: / by zero");
+    ide.command("Show a solution").expect_status("Pass the checks first");
+
+    turn_to(&mut ide, "Pick with switch").wait_for("printed  0");
+    ide.paste("int days = month == 2 ? 28 : 30 + (month + month / 8) % 2;");
+    ide.wait_for("Now use `switch`").command("checks in full").wait_for("input    11");
+    ide.escape().quit();
+    assert_eq!(report(&sandbox, "switch"), "started 0 of 2");
+}
+
+#[test]
+fn verdicts_that_do_not_belong_to_the_text_are_marked_as_older() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.paste(ANSWER)
+        .wait_for(PASSED)
+        .send(F9)
+        .send(BACKSPACE)
+        .send("; ")
+        .wait_for("✓ ✓ ✓ · older");
+    ide.send(F9).wait_for_no("✓ · older").wait_for(PASSED).quit();
+}
+
+#[test]
+fn broken_files_lock_no_student_out_and_are_left_as_they_are() {
+    let sandbox = sandbox();
+    let progress = sandbox.write(sandbox.home().join(".local/state/jlive/learn/java.json"), "{");
+    fs::create_dir_all(sandbox.home().join(CODE)).unwrap();
+    let mut ide = Terminal::start(sandbox.jlive().arg("learn"), 80, 24);
+    ide.wait_for("Cannot open the file").escape().ctrl('n').wait_for("Checks ✗ ✗ ✗");
+    ide.command("Reset the exercise").expect_status("No reset");
+    ide.click("1 problem").wait_for("cannot read the progress").quit();
+    assert_eq!(fs::read_to_string(progress).unwrap(), "{");
+}
+
+#[test]
+fn with_a_policy_the_code_is_in_the_workspace_and_a_breach_is_not_checked() {
+    let sandbox = sandbox();
+    let policy = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/classroom/policy.toml");
+    let mut ide = Terminal::start(sandbox.jlive().args(["learn", "--policy", policy]), 80, 24);
+    ide.wait_for("Checks ✗ ✗ ✗").paste(&format!("new Thread(); {ANSWER}")).wait_for("Problems (1)");
+    assert!(!report(&sandbox, "hello").contains("done"));
+    ide.ctrl('z').paste(ANSWER).wait_for(PASSED).quit();
+    assert_eq!(stored(&sandbox, ANSWER), [sandbox.home().join("java/java/hello/Main.java")]);
+}
+
+#[test]
+fn the_first_screen() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    let mut rows = ide.wait_for("Checks ✗ ✗ ✗").wait_for("Hello\n").rows();
+    rows.remove(rows.len() - 2);
+    insta::assert_snapshot!("course", rows.join("\n"));
+    for (columns, rows) in [(60, 20), (30, 10), (9, 12), (3, 2), (200, 50)] {
+        ide.resize(columns, rows).ctrl('g').read(std::time::Duration::from_secs(1));
+    }
+    ide.wait_for("Hint 3 of 3").quit();
+}
