@@ -79,7 +79,9 @@ pub fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+    let lines = text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n');
+    let lines = lines.map(|line| line.strip_suffix(b"\r\n").unwrap_or(line));
+    lines.flat_map(|line| line.split(|&byte| byte == b'\r')).map(<[u8]>::trim_ascii_end)
 }
 
 /// The byte of each line at which they first differ.
@@ -143,7 +145,7 @@ mod tests {
     #[test]
     fn only_white_space_at_ends_is_forgiven() {
         assert_eq!(place("1 2\n\n3\n", "1 2 \t\r\n \r\n3\n\n \n", None), None);
-        assert_eq!(place("1\r\n", "1", None), None);
+        assert_eq!(place("1 \r\r2\r\n3\r", "1\n\n2\n3", None), None);
         assert_eq!(place("\n", "", None), None);
         assert_eq!(place("1 2", "1  2", None), Some((1, 3)));
         assert_eq!(place("1 2", "1", None), Some((1, 2)));

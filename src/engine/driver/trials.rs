@@ -28,6 +28,8 @@ pub struct Bench {
     round: u64,
     pending: VecDeque<usize>,
     running: Option<Running>,
+    /// A runner has ended, so that a spare is worth its boot even with nobody typing.
+    has_lost_runner: bool,
     /// When typing will have paused, unless it has.
     pub pause: Option<Instant>,
     pub side: LiveLane,
@@ -217,13 +219,16 @@ impl Driver {
 
     /// Takes a message from a live runner, or `None` for its end.
     pub(super) fn take_from_runner(&mut self, lane: Lane, message: Option<FromRunner>) {
+        self.bench.has_lost_runner |= message.is_none();
         if let Some(running) = self.bench.running.as_mut().filter(|running| running.lane == lane) {
             match message {
                 // Nobody could stop a trial that sleeps for ever, so its sleep counts.
                 Some(FromRunner::Resting(_)) => return,
                 Some(FromRunner::Begun) => {
                     running.since = Instant::now();
-                    self.live.replenish(&self.launcher);
+                    if self.launcher.settings.interactive || self.bench.has_lost_runner {
+                        self.live.replenish(&self.launcher);
+                    }
                 }
                 _ => {}
             }
