@@ -10,6 +10,7 @@ mod cases;
 mod completion;
 mod editing;
 mod files;
+mod fixes;
 mod full_runs;
 mod input;
 mod learning;

@@ -35,6 +35,24 @@ fn small() {
 }
 
 #[test]
+fn help_at_the_cursor() {
+    let sandbox = sandbox();
+    let source = "class Main {\n    record Dog(String name, int age) {\n        \
+                  String bark(int times, boolean loudly) { return name; }\n    }\n    \
+                  static void greet(String who, int times) {}\n    \
+                  public static void main(String[] args) {\n        \
+                  Dog dog = new Dog(\"Rex\", 3);\n        $0\n    }\n}\n";
+    let mut ide = open_at(&sandbox, source, 80, 24);
+    // The rest of the screen settles once the half-typed line's errors are shown.
+    ide.send("greet(dog.a").wait_for("Down choose").wait_for("↳").wait_for("F8 problem");
+    insta::assert_snapshot!("completion", picture(ide.send(DOWN).wait_for("Enter accept")));
+
+    let mut ide = at_size(&sandbox, "int total = 0;\nSystem.out.println(totl);", 80, 24);
+    ide.wait_for("F8 problem").wait_for("Not run").ctrl('k').wait_for("Enter fix");
+    insta::assert_snapshot!("fixes", picture(&ide));
+}
+
+#[test]
 fn wide() {
     let sandbox = sandbox();
     let mut ide =

@@ -28,6 +28,17 @@ fn it_shows_swaps_errors_and_restarts() {
 }
 
 #[test]
+fn errors_and_exceptions_are_explained() {
+    let sandbox = sandbox();
+    sandbox.write("Main.java", program("int total = 0; total++;\ntotl++;\ntotl++;"));
+    let mut terminal = open(&sandbox, &[]);
+    terminal.wait_for("Main.java:4:1: error: cannot find symbol · causes 1 more error");
+    terminal.wait_for("Did you mean `total`?");
+    sandbox.write("Main.java", program("int[] none = {};\nnone[2]++;"));
+    terminal.wait_for("There is no element at index 2");
+}
+
+#[test]
 fn a_pause_holds_changes_back_and_r_restarts() {
     let sandbox = sandbox();
     let counting = |text: &str| {

@@ -7,6 +7,8 @@ use crate::program::{Diagnostic, Severity};
 use crate::text::Position;
 use crate::tui::tone::{Note, Tone, count};
 
+const UNKNOWN_NAMES: [&str; 2] = ["compiler.err.cant.resolve", "compiler.err.doesnt.exist"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub tone: Tone,
@@ -32,8 +34,10 @@ pub struct Site {
 
 impl From<Diagnostic> for Problem {
     fn from(diagnostic: Diagnostic) -> Self {
-        let Diagnostic { file, at, start, end, severity, message, explanation, cause, .. } =
-            diagnostic;
+        // A missing import belongs at the start of a line that has nothing wrong with it.
+        let is_unknown_name = UNKNOWN_NAMES.iter().any(|code| diagnostic.code.starts_with(code));
+        let cause = diagnostic.cause.filter(|cause| !is_unknown_name || cause.column > 1);
+        let Diagnostic { file, at, start, end, severity, message, explanation, .. } = diagnostic;
         let squeeze = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut lines = message.lines().map(squeeze);
         let site = match cause {

@@ -8,14 +8,13 @@ use ratatui::layout::{Rect, Size};
 use crate::editor::Matches;
 use crate::engine::{Compiled, RunKind};
 use crate::program::{Diagnostic, Ending, Outcome, Stream};
-use crate::text::Position;
 use crate::tui::app::{Finish, Redraw};
 use crate::tui::event_loop::Exit;
 use crate::tui::keymap::Keymap;
 use crate::tui::layout::{Areas, Pane, split_rows};
 use crate::tui::output::{GUTTER, OutputPane};
 use crate::tui::popup::Popup;
-use crate::tui::problems::{Problem, Problems};
+use crate::tui::problems::{Problem, Problems, Site};
 use crate::tui::text_area::TextArea;
 use crate::tui::tone::{Note, Tone, count};
 use crate::watch::{Kind, News, Plan, Session};
@@ -232,15 +231,17 @@ impl Screen {
     /// In the compiler's form, which terminals and editors can follow. As no editor is on the
     /// screen, it has the source line too.
     fn problem(&self, diagnostic: Diagnostic) -> Problem {
-        let Diagnostic { file, at, severity, source_line, cause, .. } = &diagnostic;
-        let Position { line, column } = cause.unwrap_or(*at);
-        let place = format!("{}:{line}:{column}: {}", self.name_of(file), severity.name());
-        // The line that is at hand is not the cause's.
-        let code = if cause.is_some() { String::new() } else { source_line.trim().to_owned() };
+        let (severity, code) =
+            (diagnostic.severity.name(), diagnostic.source_line.trim().to_owned());
         let problem = Problem::from(diagnostic);
+        let place = problem.site.iter().map(|Site { file, at, .. }| {
+            format!("{}:{}:{}: ", self.name_of(file), at.line, at.column)
+        });
+        let headline = format!("{}{severity}: {}", place.collect::<String>(), problem.headline);
+        // The line that is at hand is not the cause's.
+        let code = if problem.is_at_cause { String::new() } else { code };
         let details =
             Vec::from_iter([&*problem.details, &code].into_iter().filter(|part| !part.is_empty()));
-        let headline = format!("{place}: {}", problem.headline);
         Problem { site: None, headline, details: details.join(" · "), ..problem }
     }
 
