@@ -3,16 +3,31 @@
 use std::io::{self, Write};
 
 use anyhow::Context;
-use serde_json::json;
+use serde::Serialize;
 
 use super::arguments::Learn;
 use crate::cases::Tester;
 use crate::config::Config;
 use crate::engine::Settings;
-use crate::learn::{Course, HARNESS_FILE, ProgressFile, verify};
+use crate::learn::{Course, Exercise, HARNESS_FILE, ProgressFile, verify};
 use crate::text::cells::width;
 use crate::text::{printable, printable_lines};
 use crate::tui::{self, Enrolment, Options};
+
+/// A line of `--json`.
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum Event<'a> {
+    Verified { name: &'a str, faults: &'a [String] },
+    Exercise { name: &'a str, title: &'a str, topic: &'a str, state: &'a str, hints: usize },
+    Progress { course: &'a str, done: usize, total: usize },
+}
+
+impl Event<'_> {
+    fn print(&self) -> anyhow::Result<()> {
+        Ok(writeln!(io::stdout(), "{}", serde_json::to_string(self)?)?)
+    }
+}
 
 pub fn learn(arguments: Learn, config: Config, mistakes: Vec<String>) -> anyhow::Result<u8> {
     let Learn { course, report, check, json, theme, running } = arguments;
@@ -33,8 +48,11 @@ pub fn learn(arguments: Learn, config: Config, mistakes: Vec<String>) -> anyhow:
         Some(workspace) => workspace.path().to_owned(),
         None => file.make_folder().context("cannot make a folder for your code")?,
     };
+    // The IDE knows a file by its real folder.
+    let folder = home.join(&course.id);
+    let folder = folder.canonicalize().unwrap_or(folder);
     tui::run(Options {
-        enrolment: Some(Enrolment { folder: home.join(&course.id), course, file }),
+        enrolment: Some(Enrolment { folder, course, file }),
         settings,
         config,
         config_mistakes: mistakes,
@@ -54,7 +72,7 @@ fn check_course(course: &Course, settings: Settings, json: bool) -> anyhow::Resu
         let (name, faults) = (&exercise.name, verify(exercise, &mut tester)?);
         sound += usize::from(faults.is_empty());
         if json {
-            writeln!(out, "{}", json!({ "event": "verified", "name": name, "faults": faults }))?;
+            Event::Verified { name, faults: &faults }.print()?;
         } else if faults.is_empty() {
             writeln!(out, "ok    {name}")?;
         } else {
@@ -79,19 +97,15 @@ fn print_report(course: &Course, file: &ProgressFile, json: bool) -> anyhow::Res
         let record = progress.of(exercise);
         let (state, hints) = (record.state.name(), record.hints.min(exercise.hints.len()));
         if json {
-            let row = json!({
-                "event": "exercise", "name": exercise.name, "title": exercise.title,
-                "topic": exercise.topic, "state": state, "hints": hints,
-            });
-            writeln!(out, "{row}")?;
+            let Exercise { name, title, topic, .. } = exercise;
+            Event::Exercise { name, title, topic, state, hints }.print()?;
         }
         let (name, topic) = (exercise.name.clone(), printable(&exercise.topic));
         let hints = format!("{hints} of {}", exercise.hints.len());
         rows.push([format!("{number}"), name, topic, state.into(), hints]);
     }
     if json {
-        let sum = json!({ "event": "progress", "course": course.id, "done": done, "total": total });
-        return Ok(writeln!(out, "{sum}")?);
+        return Event::Progress { course: &course.id, done, total }.print();
     }
     let widths: [_; 5] =
         std::array::from_fn(|at| rows.iter().map(|row| width(&row[at], 1)).max().unwrap_or(0));

@@ -115,22 +115,30 @@ pub(super) fn first_value(source: &str, name: &str) -> Option<Range<usize>> {
 pub fn why_uncallable(diagnostics: &[Diagnostic]) -> String {
     let error = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
     let message = error.map_or("they found nothing to run", |error| &error.message);
-    let detail = |label| message.lines().find_map(|line| line.trim().strip_prefix(label));
-    match detail("symbol:").map(str::trim) {
-        Some(symbol) => {
-            let owner = detail("location:").and_then(|place| place.rsplit(' ').next());
-            let owner = owner.filter(|owner| *owner != CLASS);
-            let place = owner.map_or(String::new(), |owner| format!(" in `{owner}`"));
-            let (kind, name) = symbol.split_once(' ').unwrap_or(("name", symbol));
-            // javac takes an unknown class before a dot for a variable.
-            let is_class = kind == "variable" && name.starts_with(char::is_uppercase);
-            format!("The checks need a {} `{name}`{place}.", if is_class { "class" } else { kind })
-        }
+    match missing(message) {
+        Some(missing) => format!("The checks need a {missing}."),
         None => {
             let words: Vec<_> = message.split_whitespace().collect();
             format!("The checks cannot use your code yet: {}", words.join(" "))
         }
     }
+}
+
+/// The class or member that javac's `message` says is not there, or takes other arguments.
+fn missing(message: &str) -> Option<String> {
+    let detail = |label| message.lines().find_map(|line| line.trim().strip_prefix(label));
+    if let Some(arguments) = detail("found:").filter(|_| message.contains("cannot be applied")) {
+        let mut words = message.split(' ');
+        let (kind, name) = (words.next()?, words.next()?);
+        return Some(format!("{kind} `{name}({})`", arguments.trim().replace("no arguments", "")));
+    }
+    let (kind, name) = detail("symbol:")?.trim().split_once(' ')?;
+    // javac takes an unknown class before a dot for a variable.
+    let kind =
+        if kind == "variable" && name.starts_with(char::is_uppercase) { "class" } else { kind };
+    let owner = detail("location:").and_then(|place| place.rsplit(' ').next());
+    let place = owner.filter(|owner| *owner != CLASS).map(|owner| format!(" in `{owner}`"));
+    Some(format!("{kind} `{name}`{}", place.unwrap_or_default()))
 }
 
 #[cfg(test)]

@@ -207,9 +207,12 @@ fn detail(label: &str, text: &str) -> Note {
 fn mishap_of(Judgement { verdict, outcome, message, .. }: &Judgement) -> String {
     let is_students = |file: &Path| !file.ends_with(HARNESS_FILE);
     let place = outcome.place.as_ref().filter(|place| is_students(&place.file));
+    let explanation = outcome.explanation.as_deref().filter(|_| place.is_some());
+    let explanation = explanation.map_or(String::new(), |text| format!(". {text}"));
+    let message = message.replace("java.lang.", "").replace("java.util.", "");
     let place = place.map_or(String::new(), |place| format!("line {}: ", place.line));
     match verdict {
         Verdict::Timeout => format!("  {place}it did not end. Is a loop endless?"),
-        _ => format!("  {place}{}", message.replace("java.lang.", "").replace("java.util.", "")),
+        _ => format!("  {place}{message}{explanation}"),
     }
 }

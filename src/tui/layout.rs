@@ -74,7 +74,7 @@ impl Layout {
     }
 
     pub fn for_course() -> Self {
-        Self { has_lesson: true, problems_percent: 45, ..Self::default() }
+        Self { has_lesson: true, problems_percent: 52, ..Self::default() }
     }
 
     pub fn areas(&self, screen: Rect, focus: Pane) -> Areas {

@@ -123,10 +123,11 @@ fn progress_follows_an_exercise_through_a_new_edition() {
          C: 1 of 2 done\n"
     );
     let out = jlive(&sandbox, &["learn", "--report", "--json", "c"]).out;
-    let events: Vec<serde_json::Value> =
-        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!([&events[1]["name"], &events[1]["state"]], ["kept", "done"]);
-    assert_eq!([&events[2]["done"], &events[2]["total"]], [1, 2]);
+    let expected = [
+        r#"{"event":"exercise","name":"kept","title":"E","topic":"T","state":"done","hints":0}"#,
+        r#"{"event":"progress","course":"c","done":1,"total":2}"#,
+    ];
+    assert_eq!(out.lines().skip(1).collect::<Vec<_>>(), expected);
 
     fs::write(file, "{").unwrap();
     jlive(&sandbox, &["learn", "--report", "c"]).fails(2, "cannot read the progress in");

@@ -67,9 +67,10 @@ fn the_checks_say_what_is_missing_and_what_went_wrong() {
     let mut ide = learn(&sandbox);
     ide.ctrl('a').paste("class Main { }").wait_for("The checks change `name`");
     turn_to(&mut ide, "Read an error").wait_for("Problems (");
+    turn_to(&mut ide, "Set an object").wait_for("need a constructor").wait_for("`Account(int)`");
     turn_to(&mut ide, "Write a whole method").wait_for("need a method `isPrime(int)`");
     ide.paste("static boolean isPrime(int n) { return 1 / (n - 7) > 0; }");
-    ide.wait_for("✗ isPrime(7)").wait_for("line 2: ArithmeticException: / by zero");
+    ide.wait_for("✗ isPrime(7)").wait_for("line 2: ArithmeticException: / by zero.");
     ide.command("Show a solution").expect_status("Pass the checks first");
 
     turn_to(&mut ide, "Pick with switch").wait_for("printed  0");
