@@ -91,6 +91,8 @@ impl App {
 
     pub(super) fn list_cases(&mut self) {
         self.seek_cases();
+        // The list does not change while it is open, so it cannot wait to dim a verdict.
+        self.mark_older(true);
         let Some(board) = &self.cases.board else { return self.say_no_cases() };
         let item = |(index, row): (_, &Row)| Item {
             label: format!("{} {}", row.tone().sign(), row.case.name),
