@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::code::{Code, among};
+use super::spelling::distance;
 use super::syntax::Slip;
 use super::table::short_code;
-use super::unknown::{Unknown, distance};
+use super::unknown::Unknown;
 use crate::program::{Diagnostic, Severity};
 
 /// What a parser reports once it has lost its place.
@@ -23,47 +24,40 @@ pub fn leaders(
 ) -> Vec<Option<usize>> {
     let mut leaders: Vec<Option<usize>> = Vec::new();
     let mut unknowns: Vec<(usize, Unknown)> = Vec::new();
-    for (index, diagnostic) in diagnostics.iter().enumerate() {
-        let leader = if diagnostic.severity != Severity::Error || slips.contains_key(&index) {
+    for (index, error) in diagnostics.iter().enumerate() {
+        let leader = if error.severity != Severity::Error || slips.contains_key(&index) {
             None
-        } else if diagnostic.finding.is_syntax {
-            let previous = diagnostics[..index].iter().rposition(|error| error.finding.is_syntax);
-            previous.map(|previous| (previous, leaders[previous].unwrap_or(previous))).and_then(
-                |(previous, leader)| {
-                    let is_derailed = slips.get(&leader).is_some_and(Slip::derails);
-                    (is_derailed || goes_on_from(code, &diagnostics[previous], diagnostic))
-                        .then_some(leader)
-                },
-            )
-        } else if let Some(unknown) = Unknown::of(code, diagnostic) {
-            let same = unknowns.iter().find(|(leader, earlier)| {
-                let owner = |error: &'_ Diagnostic| error.finding.facts.get("4.1").cloned();
-                match earlier.is_in_import() {
-                    true if unknown.is_in_import() => false,
-                    true if earlier.name == "*" => {
-                        unknown.may_be_class() && unknown.likenesses().is_empty()
-                            || unknown.import().is_some()
-                    }
-                    true => {
-                        unknown.may_be_class() && distance(earlier.name, unknown.name).is_some()
-                    }
-                    false if earlier.is_qualified() != unknown.is_qualified() => false,
-                    false => {
-                        earlier.name == unknown.name
-                            && (!unknown.is_qualified()
-                                || owner(&diagnostics[*leader]) == owner(diagnostic))
-                    }
-                }
-            });
-            let leader = same.map(|(leader, _)| *leader);
-            unknowns.extend(leader.is_none().then_some((index, unknown)));
-            leader
+        } else if error.finding.is_syntax {
+            let previous = diagnostics[..index].iter().rposition(|it| it.finding.is_syntax);
+            previous.and_then(|previous| {
+                let leader = leaders[previous].unwrap_or(previous);
+                let is_derailed = slips.get(&leader).is_some_and(Slip::derails);
+                (is_derailed || goes_on_from(code, &diagnostics[previous], error)).then_some(leader)
+            })
         } else {
-            None
+            Unknown::of(code, error).and_then(|unknown| {
+                let same = unknowns.iter().find(|(_, earlier)| is_same_slip(earlier, &unknown));
+                let leader = same.map(|(leader, _)| *leader);
+                unknowns.extend(leader.is_none().then_some((index, unknown)));
+                leader
+            })
         };
         leaders.push(leader);
     }
     leaders
+}
+
+/// Whether `later` is the same name again, or a class that a failed import was to bring.
+fn is_same_slip(earlier: &Unknown, later: &Unknown) -> bool {
+    match (earlier.is_in_import(), earlier.name) {
+        (true, _) if !later.may_be_class() => false,
+        (true, "*") => later.import().is_some() || later.likenesses().is_empty(),
+        (true, class) => distance(class, later.name).is_some(),
+        (false, name) => {
+            let owner = |unknown: &Unknown| unknown.is_qualified().then(|| unknown.owner());
+            name == later.name && owner(earlier) == owner(later)
+        }
+    }
 }
 
 /// Whether a syntax error is in the statement of the one before it, or of a kind that a parser

@@ -8,11 +8,14 @@ mod facts;
 mod fixes;
 mod folding;
 mod repair;
+mod spelling;
 mod syntax;
 mod table;
+#[cfg(test)]
+mod tests;
 mod unknown;
 
-pub use fixes::{Trials, fixes};
+pub use fixes::{TrialCompiler, fixes};
 
 use self::code::Code;
 use self::table::{Facts, TABLE};

@@ -13,6 +13,11 @@ pub struct Repair {
 }
 
 impl Repair {
+    /// One with no edits yet.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), edits: Vec::new() }
+    }
+
     pub fn replace(title: impl Into<String>, range: Range<usize>, text: impl Into<String>) -> Self {
         Self { title: title.into(), edits: vec![(range, text.into())] }
     }
@@ -39,6 +44,14 @@ impl Repair {
         let (added, removed) =
             before.fold((0, 0), |sum, (range, text)| (sum.0 + text.len(), sum.1 + range.len()));
         byte + added - removed
+    }
+
+    /// Whether this byte of the edited text is in what it wrote.
+    pub fn wrote(&self, byte: usize) -> bool {
+        self.edits.iter().any(|(range, text)| {
+            let end = self.moved(range.end);
+            (end.saturating_sub(text.len())..end).contains(&byte)
+        })
     }
 
     pub fn to_fix(&self, index: &LineIndex) -> Fix {

@@ -19,6 +19,11 @@ const STATEMENTS: &[(&str, &str)] = &[
     ("int $0totl = 0;\ntotal++;\ntotal++;", "int total = 0;\ntotal++;\ntotal++;"),
     // `name` is as near as `names`, but a trial shows that its type is wrong.
     ("int[] names = {};\nString name = \"\";\nint n = $0namez[0];", "int[] names = {};\nString name = \"\";\nint n = names[0];"),
+    ("System.$0Out.println();", "System.out.println();"),
+    ("var list = java.util.List.of();\n$0List.size();", "var list = java.util.List.of();\nlist.size();"),
+    ("Object o = new $0jva.util.Date();", "Object o = new java.util.Date();"),
+    ("if (args == null) return\n$0main(args);", "if (args == null) return;\nmain(args);"),
+    ("try {\n    if (args == null) {\n        return;\n    }\n $0catch (Error e) {\n    // no\n}\nreturn;", "try {\n    if (args == null) {\n        return;\n    }\n } catch (Error e) {\n    // no\n}\nreturn;"),
     ("$0whlie (args == null) {}", "while (args == null) {}"),
     ("Object o = $0Object();", "Object o = new Object();"),
     ("int a = 1$0 // one\nint b = 2\nint c;", "int a = 1; // one\nint b = 2\nint c;"),
@@ -56,6 +61,9 @@ const FILES: &[(&str, &str)] = &[
     ("class Main { $0List<Main> all; }", "import java.util.List;\n\nclass Main { List<Main> all; }"),
     // Of the two classes of that name, only the rarer has this method.
     ("class Main { int n = new $0List().getRows(); }", "import java.awt.List;\n\nclass Main { int n = new List().getRows(); }"),
+    ("class Main { $0Set<File> all; }", "import java.io.File;\nimport java.util.Set;\n\nclass Main { Set<File> all; }"),
+    ("class Main { $0@Override public String tostring() { return null; } }", "class Main { @Override public String toString() { return null; } }"),
+    ("$0class Main implements Runnable { public void Run() {} }", "class Main implements Runnable { public void run() {} }"),
     ("class Main { $0Arraylist<Main> all; }", "import java.util.ArrayList;\n\nclass Main { ArrayList<Main> all; }"),
     ("import java.$0utl.*;\nclass Main { Set<Main> all; }", "import java.util.*;\nclass Main { Set<Main> all; }"),
     ("import java.util.$0Scaner;\nclass Main { Scanner in; }", "import java.util.Scanner;\nclass Main { Scanner in; }"),

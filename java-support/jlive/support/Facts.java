@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import javax.tools.JavaFileObject;
 
 /**
  * What a diagnostic is about, in no human language: keys and values in turn.
@@ -59,8 +60,15 @@ final class Facts extends Printer {
             } else if (code.equals("compiler.err.doesnt.exist")) {
                 found.putImport(arguments[0].toString());
                 found.putNamesIn(null);
-            } else if (code.equals("compiler.err.does.not.override.abstract")) {
-                found.putMissingMethods((ClassSymbol) arguments[0]);
+            } else if (code.equals("compiler.err.does.not.override.abstract")
+                    && arguments[0] instanceof ClassSymbol type) {
+                found.putMissingMethods(type);
+                found.put("members", found.show(arguments[1]) + "()");
+            } else if (code.equals("compiler.err.report.access")
+                    && arguments[2] instanceof Symbol owner) {
+                found.putMembers(List.of(owner.type));
+            } else if (code.equals("compiler.err.method.does.not.override.superclass")) {
+                found.putMembers(found.supertypesIn(diagnostic.getSource()));
             }
         } catch (Symbol.CompletionFailure missingClassFile) {
             // javac reports that itself if it matters, and the diagnostic stands without this.
@@ -117,27 +125,53 @@ final class Facts extends Printer {
         }
     }
 
-    /** The members of the place that was searched, with "()" after methods, and the classes near. */
+    /** The members of the place that was searched, and the classes that need no import there. */
     private void putNamesIn(Object location) {
-        Set<String> members = new LinkedHashSet<>();
-        Set<String> near = new LinkedHashSet<>();
-        Types types = Types.instance(context);
+        Symtab symbols = Symtab.instance(context);
+        Symbol home = symbols.unnamedModule.unnamedPackage;
         if (location instanceof JCDiagnostic place) {
             Object[] parts = place.getArgs();
-            Type type = (parts[2] != null ? parts[2] : parts[1]) instanceof Type t ? t : Type.noType;
-            type = types.skipTypeVars(type, false);
+            if ((parts[2] != null ? parts[2] : parts[1]) instanceof Type type) {
+                putMembers(List.of(type));
+                home = type.hasTag(TypeTag.CLASS) ? type.tsym.packge() : home;
+            }
+        }
+        Set<String> near = new LinkedHashSet<>();
+        if (home.isCompleted()) {
+            addNames(home.members(), near);
+        }
+        addNames(symbols.objectType.tsym.packge().members(), near);
+        put("near", String.join(" ", near));
+    }
+
+    /** With "()" after methods. */
+    private void putMembers(List<Type> owners) {
+        Types types = Types.instance(context);
+        Set<String> members = new LinkedHashSet<>();
+        for (Type owner : owners) {
+            Type type = types.skipTypeVars(owner, false);
             if (type.hasTag(TypeTag.ARRAY)) {
                 members.add("length");
             } else if (type.hasTag(TypeTag.PACKAGE)) {
                 addNames(type.tsym.members(), members);
             } else if (type.hasTag(TypeTag.CLASS)) {
                 types.closure(type).forEach(above -> addNames(above.tsym.members(), members));
-                addNames(type.tsym.packge().members(), near);
             }
         }
-        addNames(Symtab.instance(context).objectType.tsym.packge().members(), near);
         put("members", String.join(" ", members));
-        put("near", String.join(" ", near));
+    }
+
+    /** What the classes of a source extend and implement. */
+    private List<Type> supertypesIn(JavaFileObject source) {
+        List<ClassSymbol> own = new ArrayList<>();
+        for (ClassSymbol type : Symtab.instance(context).getAllClasses()) {
+            if (type.sourcefile == source && type.isCompleted()) {
+                own.add(type);
+            }
+        }
+        List<Type> above = new ArrayList<>();
+        own.forEach(type -> above.addAll(Types.instance(context).directSupertypes(type.type)));
+        return above;
     }
 
     private static void addNames(Scope scope, Set<String> names) {

@@ -4,32 +4,34 @@ mod flow;
 mod names;
 mod punctuation;
 mod types;
+mod verdict;
 
-use super::code::{Code, among};
+use std::collections::HashSet;
+
+use self::names::Names;
+use self::verdict::Standing;
+use super::code::Code;
 use super::repair::Repair;
-use super::table::{Facts, short_code, simple_name};
+use super::table::{Facts, simple_name};
 use super::unknown::Unknown;
 use super::{facts, syntax};
-use crate::program::{Diagnostic, Fix, Severity, import_edit};
+use crate::program::{Diagnostic, Fix, import_edit};
 use crate::text::TextEdit;
 use crate::text::tokens::code_tokens;
 
 /// What fixes need of a compiler.
-pub trait Trials {
+pub trait TrialCompiler {
     /// The diagnostics of the whole program, were the error's file to hold `text`.
     fn compile(&mut self, text: &str) -> anyhow::Result<Vec<Diagnostic>>;
     /// The full name of each class that can be imported, likeliest first.
     fn classes(&mut self) -> anyhow::Result<Vec<String>>;
-    /// Whether there is no time for more.
+    /// Whether there is no time for another trial.
     fn is_late(&self) -> bool;
 }
 
 const MOST_FIXES: usize = 4;
-/// What javac reports only once all names and types are right.
-const FLOW: &str = "err.missing.ret.stmt err.unreachable.stmt err.except.never.thrown.in.try \
-    err.var.might.not.have.been.initialized err.var.might.already.be.assigned \
-    err.unreported.exception.need.to.catch.or.throw err.unreported.exception.implicit.close \
-    err.unreported.exception.default.constructor err.cant.ref.non.effectively.final.var";
+/// Punctuation has one right place, and the next best is only worth a look.
+const MOST_SYNTAX_FIXES: usize = 2;
 
 /// An error and its surroundings.
 struct Problem<'a> {
@@ -44,53 +46,38 @@ struct Problem<'a> {
 pub fn fixes(
     error: &Diagnostic,
     all: &[Diagnostic],
-    trials: &mut dyn Trials,
+    compiler: &mut dyn TrialCompiler,
 ) -> anyhow::Result<Vec<Fix>> {
     let code = Code::new(&error.finding.text);
-    let mut repairs = propose(&code, error, all, trials)?;
-    let (mut tried, mut good) = (Vec::new(), Vec::new());
-    let clean = |good: &[(Standing, Fix)]| good.iter().filter(|(left, _)| left.errors == 0).count();
-    // Punctuation has one right place, and the next best is only worth a look.
-    let enough = if error.finding.is_syntax { 2 } else { MOST_FIXES };
-    repairs.reverse();
-    while let Some(repair) = repairs.pop().filter(|_| clean(&good) < enough && !trials.is_late()) {
+    let most = if error.finding.is_syntax { MOST_SYNTAX_FIXES } else { MOST_FIXES };
+    let (mut tried, mut good) = (HashSet::new(), Vec::<(Standing, Fix)>::new());
+    for repair in propose(&code, error, all, compiler)? {
+        if good.iter().filter(|(left, _)| left.errors == 0).count() == most || compiler.is_late() {
+            break;
+        }
         let fix = repair.to_fix(&code.index);
         let text = TextEdit::apply(code.text, &fix.edits);
         // Repairs that differ only in their spaces are one.
         let tokens: Vec<_> = code_tokens(&text).map(|token| token.text).collect();
-        let spelling = blake3::hash(tokens.join("\n").as_bytes());
-        if !tried.contains(&spelling) {
-            tried.push(spelling);
-            let after = trials.compile(&text)?;
-            good.extend(
-                is_removed(error, &repair, all, &after).then(|| (Standing::of(&after), fix)),
-            );
+        if tried.insert(blake3::hash(tokens.join("\n").as_bytes())) {
+            let standing = verdict::judge(error, &repair, all, &compiler.compile(&text)?);
+            good.extend(standing.map(|standing| (standing, fix)));
         }
     }
     good.sort_by_key(|(standing, _)| *standing);
-    let best = good.first().map(|(standing, _)| *standing);
-    let is_as_good = |standing: &Standing| {
-        best.is_some_and(|best| {
-            if error.finding.is_syntax {
-                best == *standing
-            } else {
-                best.stage == standing.stage || standing.stage == Stage::Flow
-            }
-        })
-    };
-    Ok(good
-        .into_iter()
-        .filter(|(standing, _)| is_as_good(standing))
-        .map(|(_, fix)| fix)
-        .take(MOST_FIXES)
-        .collect())
+    // A symbol in the wrong place may well parse, and then shows only by the errors that it adds.
+    if let Some(&(best, _)) = good.first().filter(|_| error.finding.is_syntax) {
+        good.retain(|(standing, _)| *standing == best);
+    }
+    Ok(good.into_iter().take(most).map(|(_, fix)| fix).collect())
 }
 
+/// Likeliest first.
 fn propose(
     code: &Code,
     error: &Diagnostic,
     all: &[Diagnostic],
-    trials: &mut dyn Trials,
+    compiler: &mut dyn TrialCompiler,
 ) -> anyhow::Result<Vec<Repair>> {
     let caret = code.token_from(error.finding.at);
     let problem = Problem { code, error, facts: facts::arguments(error), caret };
@@ -100,7 +87,10 @@ fn propose(
     let mut repairs = slip.map(|slip| slip.repairs).unwrap_or_default();
     repairs.extend(punctuation::certain(&problem));
     if let Some(unknown) = Unknown::of(code, error) {
-        repairs.extend(names::repairs(&problem, &unknown, &of_file, trials)?);
+        let needs_classes =
+            unknown.may_be_class() || unknown.is_in_import() || unknown.is_in_missing_package();
+        let classes = if needs_classes { compiler.classes()? } else { Vec::new() };
+        repairs.extend(Names { problem: &problem, unknown, of_file: &of_file, classes }.repairs());
     }
     repairs.extend(punctuation::guessed(&problem));
     repairs.extend(types::repairs(&problem));
@@ -108,99 +98,22 @@ fn propose(
     Ok(repairs)
 }
 
-/// How near a program is to compiling. Less is better.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Standing {
-    stage: Stage,
-    errors: usize,
-}
-
-/// The errors of each stage hide those of the stages above it here.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    Flow,
-    Types,
-    Syntax,
-}
-
-impl Stage {
-    fn of(error: &Diagnostic) -> Self {
-        match error.finding.is_syntax {
-            true => Self::Syntax,
-            false if among(FLOW, short_code(&error.code)) => Self::Flow,
-            false => Self::Types,
-        }
-    }
-}
-
-impl Standing {
-    fn of(diagnostics: &[Diagnostic]) -> Self {
-        let stage = errors(diagnostics).map(Stage::of).max().unwrap_or(Stage::Flow);
-        Self { stage, errors: errors(diagnostics).count() }
-    }
-}
-
-fn errors(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
-    diagnostics.iter().filter(|found| found.severity == Severity::Error)
-}
-
-/// Whether `error` is gone after `repair`: neither hidden, nor moved, nor traded for another.
-fn is_removed(
-    error: &Diagnostic,
-    repair: &Repair,
-    before: &[Diagnostic],
-    after: &[Diagnostic],
-) -> bool {
-    let stage = Stage::of(error);
-    let in_file = |other: &&Diagnostic| other.file == error.file;
-    let is_old = |new: &Diagnostic| {
-        let others = errors(before).filter(|old| old.file == new.file && old.code == new.code);
-        let mut others = others.filter(|old| old.file != error.file || old.at != error.at);
-        others.any(|old| {
-            let at = old.finding.at;
-            // A caret at the very place of an insertion may stay before it.
-            at == new.finding.at || old.file == error.file && repair.moved(at) == new.finding.at
-        })
-    };
-    let at = repair.moved(error.finding.at);
-    let is_near = |new: &Diagnostic| {
-        let edited = repair.edits.iter().map(|(range, text)| (repair.moved(range.end), text.len()));
-        let mut spans = edited.map(|(end, length)| end.saturating_sub(length)..=end);
-        new.finding.at == at || spans.any(|span| span.contains(&new.finding.at))
-    };
-    let remains = |old: &Diagnostic| old.code == error.code && old.severity == error.severity;
-    let (was, is) = (Standing::of(before), Standing::of(after));
-    let has_failed = after.iter().any(|found| found.code.starts_with("jlive."));
-    let mut new = errors(after).filter(|found| !is_old(found));
-    !has_failed
-        && !after.iter().filter(in_file).any(|found| remains(found) && found.finding.at == at)
-        && match stage {
-            // What is left must be old, or have been hidden far below.
-            Stage::Syntax => {
-                let mut left =
-                    errors(after).filter(in_file).filter(|found| found.finding.is_syntax);
-                left.next().is_none()
-                    || is.errors < was.errors
-                        && new
-                            .filter(|found| found.follows.is_none())
-                            .all(|found| found.at.line > error.at.line + 1 && found.cause.is_some())
-            }
-            _ if is.stage > was.stage.max(stage) => false,
-            _ => !new.any(|found| {
-                Stage::of(found) >= stage && found.file == error.file && is_near(found)
-            }),
-        }
-}
-
 impl Problem<'_> {
     fn fact(&self, name: &str) -> &str {
         self.facts.get(name).map_or("", String::as_str)
     }
 
-    /// Adds the import of `class` to `repair`.
-    fn importing(&self, repair: Repair, class: &str) -> Repair {
-        let edit = import_edit(self.code.text, class);
-        repair.and_insert(self.code.index.byte(edit.start), edit.text)
+    /// Adds the imports of `classes`, which are in order, to `repair`.
+    fn importing(&self, mut repair: Repair, classes: &[&str]) -> Repair {
+        let edits: Vec<_> =
+            classes.iter().map(|class| import_edit(self.code.text, class)).collect();
+        for together in edits.chunk_by(|a, b| a.start == b.start) {
+            // Each comes with the empty line that a file's first import needs, and one will do.
+            let text: String = together.iter().map(|edit| edit.text.as_str()).collect();
+            let text = text.replace(";\n\nimport", ";\nimport");
+            repair = repair.and_insert(self.code.index.byte(together[0].start), text);
+        }
+        repair
     }
 
     /// Whether the file can call this class by its simple name as it is.
@@ -226,6 +139,6 @@ impl Problem<'_> {
             self.error.finding.facts.get("classes").into_iter().flat_map(|all| all.split(' '));
         let needed =
             classes.filter(|class| is_written(simple_name(class)) && !self.is_visible(class));
-        needed.fold(repair, |repair, class| self.importing(repair, class))
+        self.importing(repair, &needed.collect::<Vec<_>>())
     }
 }

@@ -1,123 +1,156 @@
 //! Repairs of a name that javac does not know: import it, or spell it otherwise.
 
-use super::{Problem, Trials};
+use super::Problem;
 use crate::explain::repair::Repair;
+use crate::explain::spelling::{Distance, distance};
 use crate::explain::table::simple_name;
-use crate::explain::unknown::{Likeness, Unknown, distance};
+use crate::explain::unknown::Unknown;
 use crate::program::Diagnostic;
 
 /// How many spellings, and how many classes, are tried.
 const MOST: usize = 8;
 
-/// `of_file` holds all the diagnostics of its file.
-pub fn repairs(
-    problem: &Problem,
-    unknown: &Unknown,
-    of_file: &[Diagnostic],
-    trials: &mut dyn Trials,
-) -> anyhow::Result<Vec<Repair>> {
-    let Problem { code, error, .. } = *problem;
-    let needs_classes = unknown.may_be_class() || unknown.is_in_import();
-    let classes = if needs_classes { trials.classes()? } else { Vec::new() };
-    if unknown.is_in_import() && problem.fact("code") == "err.doesnt.exist" {
-        return Ok(other_packages(problem, unknown, &classes));
-    }
-    // The same slip, wherever it was made.
-    let others = of_file.iter().filter(|other| other.follows == Some(error.at));
-    let others = others
-        .filter_map(|other| Unknown::of(code, other))
-        .filter(|other| other.name == unknown.name);
-    let mut tokens: Vec<_> = others.map(|other| other.token).chain([unknown.token]).collect();
-    tokens.sort_unstable();
-    tokens.dedup();
+pub struct Names<'a> {
+    pub problem: &'a Problem<'a>,
+    pub unknown: Unknown<'a>,
+    /// All the diagnostics of its file.
+    pub of_file: &'a [Diagnostic],
+    /// The full name of each class that can be imported, likeliest first.
+    pub classes: Vec<String>,
+}
 
-    let mut exact: Vec<_> =
-        classes.iter().filter(|class| simple_name(class) == unknown.name).collect();
-    exact.sort_by_key(|class| Some(class.as_str()) != unknown.import());
-    let imports = exact.into_iter().take(MOST).map(|class| match unknown.is_in_import() {
-        true => whole_import(problem, unknown, class),
-        false => problem
-            .importing(Repair { title: format!("Import `{class}`"), edits: Vec::new() }, class),
-    });
-    let mut repairs: Vec<_> = imports.collect();
-    if unknown.is_call() && unknown.name.starts_with(char::is_uppercase) && !unknown.is_qualified()
-    {
-        repairs.push(Repair::insert(
-            format!("Insert `new` before `{}`", unknown.name),
-            code.start(unknown.token),
-            "new ",
-        ));
-    }
+impl Names<'_> {
+    pub fn repairs(&self) -> Vec<Repair> {
+        let Self { problem, unknown, .. } = self;
+        let mut spellings = self.spellings();
+        let known = spellings.first().map(|(distance, _)| *distance);
+        spellings.extend(self.other_classes(known));
+        spellings.sort_by_key(|(distance, _)| *distance);
+        let spellings = spellings.into_iter().map(|(_, repair)| repair);
 
-    let mut spellings = Vec::new();
-    for likeness in unknown.likenesses().iter().take(MOST) {
-        if let Some(declaration) = unknown.misspelt_declaration(likeness) {
-            let (line, name) = (code.line_of(code.start(declaration)), unknown.name);
-            let title = format!("Change `{}` on line {line} to `{name}`", likeness.name);
-            spellings
-                .push((likeness.distance, Repair::replace(title, code.range(declaration), name)));
+        let mut repairs = Vec::from_iter(self.import_all());
+        if unknown.is_in_import() || unknown.is_in_missing_package() {
+            repairs.extend(self.other_packages());
+        } else if unknown.lacks_new() {
+            let title = format!("Insert `new` before `{}`", unknown.name);
+            repairs.push(Repair::insert(title, problem.code.start(unknown.token), "new "));
         }
-        spellings.push((likeness.distance, respell(problem, unknown, &tokens, likeness)));
+        repairs.extend(self.imports());
+        repairs.extend(spellings);
+        repairs
     }
-    let known = spellings.first().map(|(distance, _)| *distance);
-    let mut far: Vec<_> = classes
-        .iter()
-        .filter(|_| unknown.may_be_class())
-        .filter_map(|class| {
-            let distance = distance(unknown.name, simple_name(class))?;
-            (distance != (0, 0) && known.is_none_or(|known| distance < known))
-                .then_some((distance, class))
-        })
-        .collect();
-    far.sort_by_key(|(distance, _)| *distance);
-    for (distance, class) in far.into_iter().take(MOST / 2) {
-        let name = simple_name(class);
-        let edits: Vec<_> =
-            tokens.iter().map(|&token| (code.range(token), name.to_owned())).collect();
-        // It may be imported already, along with its whole package.
-        let plain = Repair { title: format!("Change to `{name}`"), edits };
-        let title = format!("Change to `{name}` and import `{class}`");
-        let imported = problem.importing(Repair { title, ..plain.clone() }, class);
-        spellings.push((distance, if problem.is_visible(class) { plain } else { imported }));
+
+    fn imports(&self) -> Vec<Repair> {
+        let Self { problem, unknown, classes, .. } = self;
+        let is_named =
+            |class: &&String| unknown.may_be_class() && simple_name(class) == unknown.name;
+        let mut named: Vec<_> = classes.iter().filter(is_named).collect();
+        named.sort_by_key(|class| Some(class.as_str()) != unknown.import());
+        let import =
+            |class: &&String| problem.importing(Repair::new(format!("Import `{class}`")), &[class]);
+        named.iter().take(MOST).map(import).collect()
     }
-    spellings.sort_by_key(|(distance, _)| *distance);
-    repairs.extend(spellings.into_iter().map(|(_, repair)| repair));
-    Ok(repairs)
-}
 
-fn respell(problem: &Problem, unknown: &Unknown, tokens: &[usize], likeness: &Likeness) -> Repair {
-    let code = problem.code;
-    let brackets = if likeness.is_method && !unknown.is_call() { "()" } else { "" };
-    let spelling = format!("{}{brackets}", likeness.name);
-    let edit = |&token: &usize| {
-        let drops_brackets =
-            !likeness.is_method && unknown.is_call() && code.word(token + 2) == ")";
-        let last = if drops_brackets { token + 2 } else { token };
-        (code.start(token)..code.range(last).end, spelling.clone())
-    };
-    Repair { title: format!("Change to `{spelling}`"), edits: tokens.iter().map(edit).collect() }
-}
+    /// Imports each usual class that the file lacks, if this is one of several.
+    fn import_all(&self) -> Option<Repair> {
+        let Self { problem, unknown, of_file, .. } = self;
+        let leaders = of_file.iter().filter(|other| other.follows.is_none());
+        let mut all: Vec<_> =
+            leaders.filter_map(|other| Unknown::of(problem.code, other)?.import()).collect();
+        all.sort_unstable();
+        let names: Vec<_> = all.iter().map(|class| simple_name(class)).collect();
+        let repair = Repair::new(format!("Import `{}`", names.join("`, `")));
+        let is_one_of_several = all.len() > 1 && unknown.import().is_some();
+        is_one_of_several.then(|| problem.importing(repair, &all))
+    }
 
-/// Corrects an import from a package that does not exist.
-fn other_packages(problem: &Problem, unknown: &Unknown, classes: &[String]) -> Vec<Repair> {
-    let written = problem.fact("package");
-    let mut found: Vec<_> = classes
-        .iter()
-        .filter_map(|class| {
+    fn spellings(&self) -> Vec<(Distance, Repair)> {
+        let Self { problem: Problem { code, .. }, unknown, .. } = self;
+        let mut spellings = Vec::new();
+        for likeness in unknown.likenesses().iter().take(MOST) {
+            if let Some(declaration) = unknown.misspelt_declaration(likeness) {
+                let (line, name) = (code.line_of(code.start(declaration)), unknown.name);
+                let title = format!("Change `{}` on line {line} to `{name}`", likeness.name);
+                let repair = Repair::replace(title, code.range(declaration), name);
+                spellings.push((likeness.distance, repair));
+            }
+            let drops_brackets = unknown.is_call() && !likeness.is_method;
+            spellings.push((
+                likeness.distance,
+                self.respell(&unknown.respelt(likeness), drops_brackets),
+            ));
+        }
+        spellings
+    }
+
+    /// The classes from other packages whose names are nearer than `known`.
+    fn other_classes(&self, known: Option<Distance>) -> Vec<(Distance, Repair)> {
+        let Self { problem, unknown, classes, .. } = self;
+        let measured = classes
+            .iter()
+            .filter_map(|class| Some((distance(unknown.name, simple_name(class))?, class)));
+        let is_nearer = |distance| distance != (0, 0) && known.is_none_or(|known| distance < known);
+        let mut near: Vec<_> = measured
+            .filter(|(distance, _)| unknown.may_be_class() && is_nearer(*distance))
+            .collect();
+        near.sort_by_key(|(distance, _)| *distance);
+        let repair = |&(distance, class): &(Distance, &String)| {
+            let mut repair = self.respell(simple_name(class), false);
+            if !problem.is_visible(class) {
+                repair.title += &format!(" and import `{class}`");
+                repair = problem.importing(repair, &[class]);
+            }
+            (distance, repair)
+        };
+        near.iter().take(MOST / 2).map(repair).collect()
+    }
+
+    /// Corrects the same slip wherever it was made.
+    fn respell(&self, spelling: &str, drops_brackets: bool) -> Repair {
+        let Self { problem: Problem { code, error, .. }, unknown, of_file, .. } = self;
+        let followers = of_file.iter().filter(|other| other.follows == Some(error.at));
+        let others = followers.filter_map(|other| Unknown::of(code, other));
+        let same = others.chain([*unknown]).filter(|other| other.name == unknown.name);
+        let mut tokens: Vec<_> = same.map(|other| other.token).collect();
+        tokens.sort_unstable();
+        tokens.dedup();
+        let edit = |token: usize| {
+            let has_empty_brackets = [code.word(token + 1), code.word(token + 2)] == ["(", ")"];
+            let last = if drops_brackets && has_empty_brackets { token + 2 } else { token };
+            (code.start(token)..code.range(last).end, spelling.to_owned())
+        };
+        Repair {
+            title: format!("Change to `{spelling}`"),
+            edits: tokens.into_iter().map(edit).collect(),
+        }
+    }
+
+    /// Corrects the package before a class, or before the `*` of an import.
+    fn other_packages(&self) -> Vec<Repair> {
+        let Self { problem: Problem { code, .. }, unknown, classes, .. } = self;
+        let mut first = unknown.token;
+        while first >= 2 && code.back(first, 1) == "." && code.is_name(first - 2) {
+            first -= 2;
+        }
+        let range = code.start(first)
+            ..code.gap_start(unknown.token.saturating_sub(1)).max(code.start(first));
+        let written = &code.text[range.clone()];
+        let measured = classes.iter().filter_map(|class| {
             let (package, name) = class.rsplit_once('.')?;
             let slips = distance(written, package);
             let is_meant = name == unknown.name || unknown.name == "*" && slips.is_some();
-            is_meant
-                .then(|| (slips.unwrap_or((usize::MAX, 0)), format!("{package}.{}", unknown.name)))
-        })
-        .collect();
-    found.sort_by_key(|(slips, _)| *slips);
-    found.dedup();
-    found.iter().take(MOST).map(|(_, import)| whole_import(problem, unknown, import)).collect()
-}
-
-fn whole_import(problem: &Problem, unknown: &Unknown, import: &str) -> Repair {
-    let code = problem.code;
-    let range = code.start(code.statement_start(unknown.token) + 1)..code.range(unknown.token).end;
-    Repair::replace(format!("Change to `{import}`"), range, import)
+            is_meant.then_some((slips.unwrap_or((usize::MAX, 0)), package))
+        });
+        let mut found: Vec<_> = measured.collect();
+        found.sort_by_key(|(slips, _)| *slips);
+        found.dedup();
+        let repair = |(_, package): &(Distance, &str)| {
+            Repair::replace(
+                format!("Change to `{package}.{}`", unknown.name),
+                range.clone(),
+                *package,
+            )
+        };
+        found.iter().take(MOST).map(repair).collect()
+    }
 }

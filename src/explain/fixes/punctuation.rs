@@ -16,6 +16,13 @@ pub fn certain(problem: &Problem) -> Vec<Repair> {
     };
     let mut repairs = Vec::from_iter(empty_if_before(code, caret).map(remove_semicolon));
     match problem.fact("code") {
+        // The next line was taken for the value.
+        "err.prob.found.req" if problem.fact("reason") == "misc.unexpected.ret.val" => {
+            let gap = code.statement_start(caret) + 1;
+            let gap =
+                (gap..=caret).rfind(|&gap| code.back(gap, 1) == "return" && code.breaks_line(gap));
+            repairs.extend(gap.map(|gap| insertion(problem, gap, ";")));
+        }
         "err.prob.found.req" | "err.unexpected.type" | "err.operator.cant.be.applied.1" => {
             let all: Vec<_> = assignments_in_condition(code, caret)
                 .map(|sign| (code.range(sign), "==".to_owned()))

@@ -64,7 +64,8 @@ fn unmatched(
         let in_header = open.first().is_some_and(|&first| among("for try", code.back(first, 1)));
         semicolons = if in_header { semicolons + usize::from(word == ";") } else { 0 };
         let ends_header = word == "{"
-            && !among("] > = , (", code.back(token, 1))
+            && !among("= , (", code.back(token, 1))
+            && [code.back(token, 2), code.back(token, 1)] != ["-", ">"]
             && open.len() == 1
             && !(open[0]..token).any(|inner| code.word(inner) == "new");
         let ends = ends_header || among("; }", word) && !(1..=2).contains(&semicolons);

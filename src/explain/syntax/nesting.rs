@@ -104,6 +104,8 @@ impl Nesting {
             let (word, before) = (code.word(token), code.back(token, 1));
             if code.breaks_line(token) {
                 (indent, line) = (cells::width(code.indentation(code.start(token)), 4), line + 1);
+                // What is left of `} else` has one space too many.
+                indent -= usize::from(among("catch else finally", word) && indent % 2 == 1);
                 if among("case default", word) {
                     marks.push((token, Mark::Label));
                 } else if word != "}" && (among("; { }", before) || before == "," && word == "{") {

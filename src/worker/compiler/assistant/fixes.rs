@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use jni::Env;
 
 use super::Assistant;
-use crate::explain::{self, Trials};
+use crate::explain::{self, TrialCompiler};
 use crate::program::{Diagnostic, Fix, Help, Snapshot, Source};
 use crate::text::Position;
 
@@ -72,7 +72,7 @@ impl Assistant {
     }
 }
 
-impl Trials for Trial<'_, '_> {
+impl TrialCompiler for Trial<'_, '_> {
     fn compile(&mut self, text: &str) -> anyhow::Result<Vec<Diagnostic>> {
         let mut snapshot = self.snapshot.clone();
         snapshot.buffers.retain(|buffer| buffer.path != self.file);
