@@ -197,8 +197,21 @@ impl<'a> Code<'a> {
         };
         self.is_name(token)
             && (self.declares_class(token)
+                || self.is_lambda_parameter(token)
                 || among("= ; , ( ) : [", self.word(token + 1))
                     && (follows_type(token) || self.back(token, 1) == "," && is_later_in_list()))
+    }
+
+    fn is_lambda_parameter(&self, name: usize) -> bool {
+        let mut last = name;
+        while self.word(last + 1) == "," && self.is_name(last + 2) {
+            last += 2;
+        }
+        let arrow = last + 1 + usize::from(self.word(last + 1) == ")");
+        let is_listed = last == name || arrow > last + 1;
+        is_listed
+            && [self.word(arrow), self.word(arrow + 1)] == ["-", ">"]
+            && self.back(name, 1) != "case"
     }
 
     /// Each token with this text.

@@ -24,6 +24,7 @@ const STATEMENTS: &[(&str, &str)] = &[
     ("Object o = new $0jva.util.Date();", "Object o = new java.util.Date();"),
     ("if (args == null) return\n$0main(args);", "if (args == null) return;\nmain(args);"),
     ("try {\n    if (args == null) {\n        return;\n    }\n $0catch (Error e) {\n    // no\n}\nreturn;", "try {\n    if (args == null) {\n        return;\n    }\n } catch (Error e) {\n    // no\n}\nreturn;"),
+    ("java.util.Map.of().forEach((key, value) -> $0vlaue.toString());", "java.util.Map.of().forEach((key, value) -> value.toString());"),
     ("$0whlie (args == null) {}", "while (args == null) {}"),
     ("Object o = $0Object();", "Object o = new Object();"),
     ("int a = 1$0 // one\nint b = 2\nint c;", "int a = 1; // one\nint b = 2\nint c;"),
