@@ -35,6 +35,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The limits that nothing may raise.
+    pub fn most(&self) -> Limits {
+        self.policy.as_ref().map(|policy| policy.limits).unwrap_or_default()
+    }
+
     pub fn workspace(&self) -> Option<&Workspace> {
         self.policy.as_ref()?.workspace.as_ref()
     }

@@ -32,8 +32,7 @@ impl Reach {
             Some(folder) if entry.ends_with("*") => folder,
             _ => entry,
         });
-        // An entry in the workspace is readable already, and must not lead out of it.
-        readable.extend(folders.filter(|path| !path.starts_with(workspace.path())).map(Into::into));
+        readable.extend(folders.map(Into::into));
         Ok(Some(Self { workspace: workspace.path().to_owned(), readable }))
     }
 

@@ -16,7 +16,6 @@ use super::support::{self, Prepared};
 use super::worker::{Reaper, Worker};
 use crate::config::Workspace;
 use crate::jdk::Jdk;
-use crate::program::Limits;
 use crate::protocol::{Assistance, Boot, Role, WORKER_ARGUMENT};
 use crate::sys;
 use crate::sys::watching::Stamp;
@@ -78,15 +77,9 @@ impl Launcher {
         prepared: Prepared,
         reach: Option<Reach>,
     ) -> anyhow::Result<Self> {
-        if let Some(most) = settings.policy.as_ref().map(|policy| policy.limits) {
-            let Limits { time, memory } = settings.live_limits;
-            let live =
-                Limits { time: time.or(Some(LIVE_TIME)), memory: memory.or(Some(LIVE_MEMORY)) };
-            settings.live_limits = live.capped(most);
-            settings.full_limits = settings.full_limits.capped(most);
-            let stack = &mut settings.jvm.stack_size;
-            *stack = stack.map(|size| size.min(most.memory.unwrap_or(size)));
-        }
+        let most = settings.most();
+        settings.full_limits = most.cap(settings.full_limits);
+        settings.jvm.stack_size = settings.jvm.stack_size.map(|size| most.cap_memory(size));
         let mut folder = env::current_dir().context("the working folder is gone")?;
         if let Some(workspace) = settings.workspace() {
             folder = workspace.or_inside(folder);
@@ -103,11 +96,11 @@ impl Launcher {
     }
 
     pub fn live_time(&self) -> Duration {
-        self.settings.live_limits.time.unwrap_or(LIVE_TIME)
+        self.settings.most().cap_time(self.settings.live_limits.time.unwrap_or(LIVE_TIME))
     }
 
     pub fn live_memory(&self) -> u64 {
-        self.settings.live_limits.memory.unwrap_or(LIVE_MEMORY)
+        self.settings.most().cap_memory(self.settings.live_limits.memory.unwrap_or(LIVE_MEMORY))
     }
 
     /// The working folder of a run that asks for `folder`.
@@ -176,7 +169,8 @@ impl Launcher {
         let memory = self.live_memory();
         options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(32 << 20))]);
         // A frame with probes can be ten times the size of a fully compiled one without.
-        let stack = self.stack().saturating_mul(16).min(LARGEST_STACK).max(self.stack());
+        let largest = self.settings.most().cap_memory(LARGEST_STACK);
+        let stack = self.stack().saturating_mul(16).min(largest).max(self.stack());
         options.push(format!("-Xss{stack}"));
         self.boot(Role::Live, folder, options, (stack + OWN_FRAMES) as usize)
     }

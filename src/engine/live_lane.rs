@@ -268,7 +268,7 @@ impl LiveLane {
                 Duration::ZERO
             });
             runner.state = State::Running {
-                clock: Clock::start(limit),
+                clock: Clock::start(launcher.settings.most().cap_time(limit)),
                 since: Instant::now(),
                 not_begun: Some(run),
             };

@@ -1,6 +1,6 @@
 //! Holds a compiled program to a policy's class lists.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
@@ -59,28 +59,34 @@ fn read(settings: &Settings, file: &Path) -> Option<Arc<str>> {
 
 /// Where each word is in a source's code.
 struct Words<'a> {
-    index: LineIndex<'a>,
-    /// The byte at which it first starts on a line, by the word and the line. Imports are left
-    /// out, and `;` stands for whatever ends a statement or its head.
-    starts: BTreeMap<(&'a str, u32), usize>,
+    text: &'a str,
     lower_case: String,
+    index: LineIndex<'a>,
+    /// Each word with its line and its byte. Imports are left out, and `;` stands for whatever ends
+    /// a statement or its head.
+    places: BTreeSet<(&'a str, u32, usize)>,
 }
 
 impl<'a> Words<'a> {
     fn of(text: &'a str) -> Self {
-        let (mut starts, mut in_import) = (BTreeMap::new(), false);
+        let (mut places, mut import_line) = (BTreeSet::new(), 0);
         let (mut line, mut counted) = (1, 0);
         for token in code_tokens(text) {
-            in_import = token.text == "import" || in_import && token.text != ";";
             line += text[counted..token.start].matches('\n').count() as u32;
             counted = token.start;
-            if token.kind == Kind::Word && !in_import {
-                starts.entry((token.text, line)).or_insert(token.start);
+            // A snippet's import ends with its line.
+            import_line = match token.text {
+                "import" => line,
+                ";" => 0,
+                _ => import_line,
+            };
+            if token.kind == Kind::Word && line != import_line {
+                places.insert((token.text, line, token.start));
             } else if matches!(token.text, ";" | "{" | "}") {
-                starts.insert((";", line), token.start);
+                places.insert((";", line, token.start));
             }
         }
-        Self { index: LineIndex::new(text), starts, lower_case: text.to_lowercase() }
+        Self { text, lower_case: text.to_lowercase(), index: LineIndex::new(text), places }
     }
 
     /// One for each class on each line, in the order of the text.
@@ -107,20 +113,24 @@ impl<'a> Words<'a> {
     fn locate(&self, &Usage { of, line, kind }: &Usage<'a>) -> Option<Range<usize>> {
         let class = of.class.rsplit(['/', '$']).next().unwrap_or_default();
         // Only calls get a line of their own, so any other use may be further on in its statement.
-        let last = self.starts.range((";", line)..(";", u32::MAX)).next();
-        let statement = line..=last.map_or(line, |((_, last), _)| *last);
-        let named = |word| self.places(word, statement.clone()).next();
-        let member = of.member.and_then(named);
+        let end = self.places.range((";", line, 0)..(";", u32::MAX, 0)).next();
+        let named = |word| self.find(word, line..=end.map_or(line, |(_, last, _)| *last));
+        // Every enum and every box has a `valueOf`.
+        let is_anothers = |word: &Range<usize>| {
+            let before = self.text[..word.start].trim_end_matches(['.', ':']);
+            of.member == Some("valueOf") && before.len() < word.start && !before.ends_with(class)
+        };
+        let member = of.member.and_then(|member| named(member).find(|word| !is_anothers(word)));
         let word = match kind {
             UsageKind::Doubtful if !self.lower_case.contains(&class.to_lowercase()) => return None,
             UsageKind::Doubtful if of.member.is_some() => Some(member?),
-            UsageKind::Doubtful => Some(named(class)?),
+            UsageKind::Doubtful => Some(named(class).next()?),
             UsageKind::Written => {
-                self.places(class, line..=line).next().or(member).or_else(|| named(class))
+                self.find(class, line..=line).next().or(member).or_else(|| named(class).next())
             }
             UsageKind::Inherited => {
-                let before = self.places(class, 0..=line).next_back();
-                before.or_else(|| self.places(class, line..=u32::MAX).next())
+                let before = self.find(class, 0..=line).next_back();
+                before.or_else(|| self.find(class, line..=u32::MAX).next())
             }
         };
         Some(word.unwrap_or_else(|| {
@@ -130,12 +140,12 @@ impl<'a> Words<'a> {
         }))
     }
 
-    fn places(
+    fn find(
         &self,
         word: &'a str,
         lines: RangeInclusive<u32>,
     ) -> impl DoubleEndedIterator<Item = Range<usize>> {
-        let starts = self.starts.range((word, *lines.start())..=(word, *lines.end()));
-        starts.map(|((word, _), &start)| start..start + word.len())
+        let places = self.places.range((word, *lines.start(), 0)..(word, *lines.end(), usize::MAX));
+        places.map(|&(word, _, start)| start..start + word.len())
     }
 }

@@ -52,11 +52,19 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Each limit, but no more than that of `most`.
-    pub fn capped(self, most: Self) -> Self {
+    pub fn cap_time(self, time: Duration) -> Duration {
+        self.time.map_or(time, |most| most.min(time))
+    }
+
+    pub fn cap_memory(self, bytes: u64) -> u64 {
+        self.memory.map_or(bytes, |most| most.min(bytes))
+    }
+
+    /// The lower of each limit, where `None` is no limit.
+    pub fn cap(self, other: Self) -> Self {
         Self {
-            time: self.time.into_iter().chain(most.time).min(),
-            memory: self.memory.into_iter().chain(most.memory).min(),
+            time: other.time.map(|time| self.cap_time(time)).or(self.time),
+            memory: other.memory.map(|bytes| self.cap_memory(bytes)).or(self.memory),
         }
     }
 }
