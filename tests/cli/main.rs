@@ -10,6 +10,7 @@ mod finding;
 mod json;
 mod kept_builds;
 mod libraries;
+mod policy;
 mod running;
 mod setup;
 mod shell;

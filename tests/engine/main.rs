@@ -5,6 +5,7 @@
 mod support;
 
 mod assistance;
+mod class_lists;
 mod compiling;
 mod explaining;
 mod fixing;

@@ -24,6 +24,7 @@ mod stepping;
 mod swapping;
 mod the_terminal;
 mod values;
+mod workspace;
 
 use std::fs;
 use std::path::PathBuf;

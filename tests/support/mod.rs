@@ -46,6 +46,11 @@ pub fn program(body: &str) -> String {
     )
 }
 
+/// What `XDG_CACHE_HOME` is for every test.
+pub fn shared_cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
+}
+
 /// A scratch working folder with a home, config and state of its own. All share one cache.
 pub struct Sandbox {
     root: tempfile::TempDir,
@@ -84,11 +89,21 @@ impl Sandbox {
         path
     }
 
+    /// Writes a policy, outside the working and the home folder.
+    pub fn policy(&self, text: &str) -> PathBuf {
+        self.write(self.root.path().join("policy.toml"), text)
+    }
+
+    /// Writes a policy whose workspace is the working folder.
+    pub fn workspace_policy(&self, more: &str) -> PathBuf {
+        self.policy(&format!("workspace = {:?}\n{more}", self.folder()))
+    }
+
     /// The whole environment that jlive is started with.
     pub fn environment(&self) -> Vec<(&'static str, OsString)> {
         vec![
             ("HOME", self.home().into()),
-            ("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").into()),
+            ("XDG_CACHE_HOME", shared_cache().into()),
             ("JAVA_HOME", self.jdk.clone().into()),
             ("PATH", "/usr/bin:/bin".into()),
             ("LANG", "C.UTF-8".into()),

@@ -1,0 +1,82 @@
+//! The IDE under a policy with a workspace.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::support::processes::children;
+use crate::terminal::Terminal;
+use crate::{on_each_jdk, program, read, sandbox, start};
+
+#[test]
+fn files_are_opened_and_saved_only_inside_it() {
+    let sandbox = sandbox();
+    let policy = sandbox.workspace_policy("");
+    let secret = sandbox.write(sandbox.home().join("Secret.java"), "// precious");
+    symlink(&secret, sandbox.path("Link.java")).unwrap();
+    symlink(sandbox.home(), sandbox.path("door")).unwrap();
+    let jlive = || {
+        let mut command = sandbox.jlive();
+        command.current_dir(sandbox.home()).arg("--policy").arg(&policy);
+        command
+    };
+    for target in ["Secret.java", "../work/Link.java", "."] {
+        let mut refused = Terminal::start(jlive().arg(target), 200, 24);
+        assert_eq!(refused.wait_for_exit().exit_code(), 125, "{target}");
+    }
+
+    // Started elsewhere and with no file, it works in the workspace all the same.
+    let mut ide = start(&jlive());
+    ide.rewrite("System.out.print(6 * 7);").expect_output("42");
+    for name in ["Link.java", "door/Secret.java", "../home/Secret.java"] {
+        ide.ctrl('o').wait_for("Link.java").enter(name);
+        ide.wait_for(&format!("{name} is outside the workspace")).escape();
+    }
+    for name in ["door/New.java", "../New.java"] {
+        ide.command("Save as").ctrl('a').enter(name);
+        ide.wait_for(&format!("{name} is outside the workspace")).escape();
+    }
+    ide.save().quit();
+    assert!(read(&sandbox, "Main.java").contains("6 * 7"));
+    assert!(!String::from_utf8_lossy(ide.received()).contains("precious"));
+    assert!(!sandbox.home().join("New.java").exists() && !sandbox.path("../New.java").exists());
+}
+
+#[test]
+fn every_thread_of_every_jvm_is_confined_and_a_full_run_has_its_terminal() {
+    on_each_jdk(|sandbox| {
+        let body = "var word = new String(System.console().readPassword(\"word? \"));\n\
+                    java.nio.file.Files.writeString(java.nio.file.Path.of(\"word\"), word);";
+        sandbox.write("Main.java", program(body));
+        let policy = sandbox.workspace_policy("");
+        let mut ide = start(sandbox.jlive().arg("--policy").arg(policy).arg("Main.java"));
+        ide.expect_in_output("word?")
+            .ctrl('r')
+            .expect_status("full run")
+            .expect_status("waiting for input");
+        let is_confined = |worker: &u32| {
+            let threads =
+                fs::read_dir(format!("/proc/{worker}/task")).into_iter().flatten().flatten();
+            let mut states =
+                threads.flat_map(|thread| fs::read_to_string(thread.path().join("status")));
+            states.all(|state| state.contains("NoNewPrivs:\t1") && state.contains("Seccomp:\t2"))
+        };
+        ide.wait_until("every worker to be confined", |ide| {
+            children(ide.pid()).iter().all(is_confined)
+        });
+        ide.enter("hush").expect_status("finished");
+        assert_eq!(read(sandbox, "word"), "hush");
+        assert!(!ide.output().contains("hush"));
+    });
+}
+
+#[test]
+fn waiting_for_the_keyboard_uses_up_no_time_but_computing_meanwhile_does() {
+    let sandbox = sandbox();
+    let waits = "new Thread(() -> { try { Thread.sleep(2500); } catch (Exception e) {} \
+                 System.out.println(\"late\"); SPIN }).start();\nSystem.in.read();";
+    sandbox.write("Main.java", program(&waits.replace("SPIN", "while (true) {}")));
+    let policy = sandbox.workspace_policy("timeout = 2");
+    let mut ide = start(sandbox.jlive().arg("--policy").arg(policy).arg("Main.java"));
+    ide.ctrl('r').expect_status("full run").expect_in_output("late");
+    ide.expect_in_output("still running after 2 s, the time limit");
+}
