@@ -9,7 +9,7 @@ use crate::terminal::{Terminal, key};
 pub struct Ide {
     // Declared first, so that jlive ends before its folders go.
     terminal: Terminal,
-    _sandbox: Sandbox,
+    _sandbox: Option<Sandbox>,
     /// From starting the process until the source was on the screen.
     pub first_frame: Duration,
     /// What has been typed into the literal.
@@ -35,13 +35,22 @@ impl Ide {
         let start = Instant::now();
         let mut terminal = Terminal::start(&command, 160, 50);
         terminal.wait_for(&Program::literal(""));
+        Self { first_frame: start.elapsed(), _sandbox: Some(sandbox), ..Self::on(terminal) }
+    }
+
+    /// One that is open already.
+    pub fn on(terminal: Terminal) -> Self {
         Self {
-            first_frame: start.elapsed(),
+            first_frame: Duration::ZERO,
             terminal,
-            _sandbox: sandbox,
+            _sandbox: None,
             typed: String::new(),
             dice: 1,
         }
+    }
+
+    pub fn idle_until(&mut self, end: Instant) {
+        self.terminal.read_until(end);
     }
 
     /// Returns two seconds after the program's first result.

@@ -8,10 +8,13 @@
 //! Each module but the helpers makes one [`table::Table`]: a new measurement is one more row or table.
 
 mod cases;
+mod class;
 mod commands;
 mod complete;
 mod echo;
 mod edit;
+#[path = "../../tests/support/host.rs"]
+mod host;
 mod ide;
 mod memory;
 mod peers;
@@ -57,6 +60,7 @@ fn main() -> Result<()> {
         commands::table(),
         cases::table(),
         memory::table(),
+        class::table(),
         watch::speed(),
         watch::endurance(),
     ];
