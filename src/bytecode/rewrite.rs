@@ -20,6 +20,8 @@ pub struct Rewriter<'a> {
     constants: Vec<u8>,
     /// The index of each constant that may be used again, by its bytes.
     indices: HashMap<Cow<'a, [u8]>, u16>,
+    /// The calls that have been made so far, of which there are a handful.
+    calls: Vec<([&'a str; 3], [u8; 3])>,
     /// The index that the next constant gets, which is also the pool's count.
     next_index: u16,
     pool_end: usize,
@@ -45,10 +47,17 @@ pub struct Insertions {
 }
 
 /// Where each old offset is now.
-pub struct Moves {
+pub struct Moves(Vec<Option<[usize; 2]>>);
+
+impl Moves {
     /// For a jump or the bound of a range: the start of what runs before the instruction.
-    pub labels: HashMap<usize, usize>,
-    pub instructions: HashMap<usize, usize>,
+    pub fn label(&self, offset: usize) -> Option<usize> {
+        self.0.get(offset)?.map(|[label, _]| label)
+    }
+
+    pub fn instruction(&self, offset: usize) -> Option<usize> {
+        self.0.get(offset)?.map(|[_, instruction]| instruction)
+    }
 }
 
 /// The bytes before the pool's count.
@@ -60,6 +69,7 @@ impl<'a> Rewriter<'a> {
             view,
             constants: Vec::new(),
             indices: HashMap::new(),
+            calls: Vec::new(),
             next_index: u16::from_be_bytes([view.bytes[POOL_COUNT], view.bytes[POOL_COUNT + 1]]),
             pool_end: POOL + view.raw_constants().iter().map(|raw| raw.len()).sum::<usize>(),
             bootstraps: Vec::new(),
@@ -78,7 +88,16 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The instruction that calls a static method. `None` if the pool is full.
-    pub fn call(&mut self, class: &str, method: &str, descriptor: &str) -> Option<[u8; 3]> {
+    pub fn call(
+        &mut self,
+        class: &'a str,
+        method: &'a str,
+        descriptor: &'a str,
+    ) -> Option<[u8; 3]> {
+        let names = [class, method, descriptor];
+        if let Some((_, call)) = self.calls.iter().find(|(known, _)| *known == names) {
+            return Some(*call);
+        }
         let (class, method, descriptor) =
             (self.text(class)?, self.text(method)?, self.text(descriptor)?);
         let class = self.constant([vec![CLASS], numbers([class])].concat())?;
@@ -86,6 +105,7 @@ impl<'a> Rewriter<'a> {
             self.constant([vec![NAME_AND_TYPE], numbers([method, descriptor])].concat())?;
         let [high, low] =
             self.constant([vec![METHOD_REF], numbers([class, member])].concat())?.to_be_bytes();
+        self.calls.push((names, [INVOKESTATIC, high, low]));
         Some([INVOKESTATIC, high, low])
     }
 
@@ -182,7 +202,7 @@ impl<'a> Rewriter<'a> {
 /// The length and content of the `Code` attribute, with the insertions. `None` if it is too large.
 pub fn rewritten(code: &Code, insertions: &Insertions) -> Option<Vec<u8>> {
     let (moves, length) = lay_out(code, insertions);
-    let label = |offset: usize| u16::try_from(*moves.labels.get(&offset)?).ok();
+    let label = |offset: usize| u16::try_from(moves.label(offset)?).ok();
     let mut body = insertions.entry.clone();
     for instruction in &code.instructions {
         body.extend(insertions.before.get(&instruction.offset).into_iter().flatten());
@@ -239,28 +259,27 @@ fn padding(offset: usize) -> usize {
 
 /// Where everything goes, and the code's new length.
 fn lay_out(code: &Code, insertions: &Insertions) -> (Moves, usize) {
-    let mut moves = Moves { labels: HashMap::new(), instructions: HashMap::new() };
-    let (mut at, mut old_end) = (insertions.entry.len(), 0);
+    let end = code.instructions.last().map_or(0, |last| last.offset + last.bytes.len());
+    let (mut moves, mut at) = (vec![None; end + 1], insertions.entry.len());
     for instruction @ Instruction { offset, bytes } in &code.instructions {
-        moves.labels.insert(*offset, at);
+        let label = at;
         at += insertions.before.get(offset).map_or(0, Vec::len);
-        moves.instructions.insert(*offset, at);
+        moves[*offset] = Some([label, at]);
         at += match instruction.opcode() {
             TABLESWITCH | LOOKUPSWITCH => bytes.len() - padding(*offset) + padding(at),
             _ => bytes.len(),
         };
         at += insertions.after.get(offset).map_or(0, Vec::len);
-        old_end = offset + bytes.len();
     }
-    moves.labels.insert(old_end, at);
-    (moves, at)
+    moves[end] = Some([at; 2]);
+    (Moves(moves), at)
 }
 
 fn write_instruction(body: &mut Vec<u8>, instruction: &Instruction, moves: &Moves) -> Option<()> {
     let at = body.len();
     let jump = |old: i32| {
-        let target = moves.labels.get(&instruction.offset.checked_add_signed(old as isize)?)?;
-        Some(*target as i32 - at as i32)
+        let target = moves.label(instruction.offset.checked_add_signed(old as isize)?)?;
+        Some(target as i32 - at as i32)
     };
     body.push(instruction.opcode());
     match *instruction.bytes {
@@ -293,7 +312,7 @@ fn write_instruction(body: &mut Vec<u8>, instruction: &Instruction, moves: &Move
 
 /// The content of one of the tables that refer to offsets.
 fn moved(attribute: &Attribute, moves: &Moves) -> Option<Vec<u8>> {
-    let label = |offset: usize| u16::try_from(*moves.labels.get(&offset)?).ok();
+    let label = |offset: usize| u16::try_from(moves.label(offset)?).ok();
     // The first line, and the parameters, cover the code that runs at entry too.
     let start = |offset: u16| if offset == 0 { Some(0) } else { label(offset.into()) };
     let mut out = attribute.content.get(..2)?.to_vec();

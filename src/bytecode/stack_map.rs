@@ -42,7 +42,7 @@ fn copy(mut copier: Copier) -> Option<Vec<u8>> {
             tag => (tag, copier.number()?),
         };
         let old = old_next + usize::from(distance);
-        let new = copier.moves.map_or(Some(&old), |moves| moves.labels.get(&old)).copied()?;
+        let new = copier.moves.map_or(Some(old), |moves| moves.label(old))?;
         // The shortest form, as javac writes it.
         match (tag, u16::try_from(new.checked_sub(new_next)?).ok()?.to_be_bytes()) {
             (SAME_EXTENDED, [0, near @ ..ONE_ON_STACK]) => copier.out.push(SAME + near),
@@ -89,7 +89,7 @@ impl Copier<'_> {
             let operand = match (tag, self.moves) {
                 (OBJECT, _) => self.number().and_then(&mut self.classes)?,
                 (UNINITIALIZED, Some(moves)) => {
-                    (*moves.instructions.get(&self.number()?.into())?).try_into().ok()?
+                    moves.instruction(self.number()?.into())?.try_into().ok()?
                 }
                 (UNINITIALIZED, None) => self.number()?,
                 _ => continue,

@@ -19,7 +19,7 @@ pub struct Build {
     pub landmarks: BTreeMap<PathBuf, Landmarks>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Class {
     /// The binary name, such as `shop.Cart$Line`.
     pub name: String,

@@ -8,7 +8,7 @@ use crate::text::tokens::{Kind, code_tokens};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Landmarks {
-    /// The line and name of each method's declaration.
+    /// The line and name of each method's declaration, by line.
     pub headers: Vec<(u32, String)>,
     last_assignments: Vec<LastAssignment>,
 }
@@ -81,14 +81,15 @@ impl Landmarks {
             }
             before = [before[1], (token.text, token.kind == Kind::Word)];
         }
+        // Wrapping a snippet reorders its lines.
+        landmarks.headers.sort_by_key(|(line, _)| *line);
         landmarks
     }
 
     /// The line that declares the method `name` whose code starts on `first_line`.
     pub fn header(&self, name: &str, first_line: u32) -> Option<u32> {
-        let named =
-            self.headers.iter().filter(|(line, header)| header == name && *line <= first_line);
-        named.map(|(line, _)| *line).max()
+        let before = &self.headers[..self.headers.partition_point(|(line, _)| *line <= first_line)];
+        before.iter().rfind(|(_, header)| header == name).map(|(line, _)| *line)
     }
 
     pub fn last_assignment(&self, line: u32) -> Option<&LastAssignment> {

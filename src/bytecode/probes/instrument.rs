@@ -1,5 +1,6 @@
 //! Puts the probes into one class.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -12,10 +13,9 @@ use crate::bytecode::opcodes::*;
 use crate::bytecode::rewrite::{Insertions, Rewriter};
 use crate::bytecode::view::{ClassView, Instruction, Method};
 use crate::bytecode::{DecodeError, is_lambda, label};
-use crate::program::{Class, Landmarks, Place};
+use crate::program::{Class, Landmarks};
 
 struct Prober<'a, 'b> {
-    class: &'a Class,
     landmarks: &'a Landmarks,
     method: &'a Method<'a>,
     name: Arc<MethodName>,
@@ -50,13 +50,13 @@ pub fn instrument(
             continue;
         }
         let name = MethodName {
+            file: class.source.clone(),
             class: class.name.clone(),
             name: method.name.to_owned(),
             label: label(&class.name, method.name),
         };
         let first_site = sites.len();
         let mut prober = Prober {
-            class,
             landmarks,
             method,
             name: name.into(),
@@ -102,6 +102,11 @@ fn local(family: u8, of: Type, slot: u16) -> Vec<u8> {
     }
 }
 
+fn can_overflow(instruction: &Instruction) -> bool {
+    matches!(instruction.opcode(), opcode @ IADD..=LMUL if (opcode - IADD) % 4 < 2)
+        || matches!(access(instruction), Some((_, Access::Add(_))))
+}
+
 fn duplicate(of: Type) -> Vec<u8> {
     vec![if of.slots() == 2 { DUP2 } else { DUP }]
 }
@@ -116,7 +121,13 @@ impl Prober<'_, '_> {
             locals: LOCALS,
             ..Insertions::default()
         };
-        let targets = targets(&self.listing);
+        let stores =
+            |one: &Instruction| matches!(one.opcode(), IASTORE..=SASTORE | PUTFIELD | PUTSTATIC);
+        let targets = if code.instructions.iter().any(stores) {
+            targets(&self.listing)
+        } else {
+            Targets::new()
+        };
         // A loop that shares its line with other code has no entry of its own in the line table.
         let bare_loops = self
             .listing
@@ -124,7 +135,7 @@ impl Prober<'_, '_> {
             .filter(|turn| self.listing.lines.range(turn.clone()).next().is_none());
         let starts: BTreeSet<_> =
             self.listing.lines.keys().copied().chain(bare_loops.map(|turn| turn.start)).collect();
-        let hashing = self.hashing_lines();
+        let hashing = OnceCell::new();
         for (index, instruction) in code.instructions.iter().enumerate() {
             let (offset, mut before, mut after) = (instruction.offset, Vec::new(), Vec::new());
             if self.stepping && code.handlers.iter().any(|handler| handler.target == offset) {
@@ -133,7 +144,11 @@ impl Prober<'_, '_> {
             if starts.contains(&offset) {
                 before.extend([self.variables(offset)?, self.at(offset, Kind::Line)?].concat());
             }
-            if !hashing.contains(&self.listing.line_at(offset)) {
+            if can_overflow(instruction)
+                && !hashing
+                    .get_or_init(|| self.hashing_lines())
+                    .contains(&self.listing.line_at(offset))
+            {
                 before.extend(self.arithmetic(instruction)?);
             }
             self.effects(&code.instructions[index..], &targets, &mut before, &mut after)?;
@@ -148,12 +163,11 @@ impl Prober<'_, '_> {
         line: u32,
         offset: usize,
         kind: Kind,
-        probe: &str,
-        descriptor: &str,
+        probe: &'static str,
+        descriptor: &'static str,
     ) -> Option<Vec<u8>> {
         let number = self.sites.len().try_into().ok()?;
-        let place = Place { file: self.class.source.clone(), line };
-        self.sites.push(Site { place, method: self.name.clone(), offset: offset as u32, kind });
+        self.sites.push(Site { line, method: self.name.clone(), offset: offset as u32, kind });
         Some([self.rewriter.push(number)?, self.rewriter.call(PROBE, probe, descriptor)?].concat())
     }
 
@@ -161,8 +175,8 @@ impl Prober<'_, '_> {
         &mut self,
         offset: usize,
         kind: Kind,
-        probe: &str,
-        descriptor: &str,
+        probe: &'static str,
+        descriptor: &'static str,
     ) -> Option<Vec<u8>> {
         self.call_on(self.listing.line_at(offset), offset, kind, probe, descriptor)
     }
@@ -286,7 +300,12 @@ impl Prober<'_, '_> {
     /// The lines on which overflow is meant, going by their names and their operations.
     fn hashing_lines(&self) -> BTreeSet<u32> {
         let is_hashing = |name: &str| {
-            name == "h" || HASHING.iter().any(|word| name.to_lowercase().contains(word))
+            let has = |word: &&str| {
+                name.as_bytes()
+                    .windows(word.len())
+                    .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+            };
+            name == "h" || HASHING.iter().any(has)
         };
         let whole_method = is_hashing(self.method.name);
         let suggests_it = |one: &&Instruction| {
@@ -309,7 +328,7 @@ impl Prober<'_, '_> {
             .collect()
     }
 
-    /// Passes the operands of an operation that can overflow.
+    /// Passes the operands of an operation that [`can_overflow`].
     fn arithmetic(&mut self, instruction: &Instruction) -> Option<Vec<u8>> {
         let spare = self.listing.code.max_locals;
         let (operator, is_long, before, after) = match (instruction.opcode(), access(instruction)) {
@@ -325,7 +344,7 @@ impl Prober<'_, '_> {
                 .concat(),
                 Vec::new(),
             ),
-            (opcode @ IADD..=LMUL, _) if (opcode - IADD) % 4 < 2 => {
+            (opcode, _) => {
                 let of = Type::in_family((opcode - IADD) % 4);
                 let widen = if of == Type::Int { vec![I2L] } else { Vec::new() };
                 let right = local(ILOAD, of, spare);
@@ -334,7 +353,6 @@ impl Prober<'_, '_> {
                         .concat();
                 (['+', '-', '*'][usize::from((opcode - IADD) / 4)], of == Type::Long, before, right)
             }
-            _ => return Some(Vec::new()),
         };
         Some(
             [

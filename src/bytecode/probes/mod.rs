@@ -7,6 +7,7 @@ mod listing;
 mod operands;
 mod uses;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use instrument::instrument;
@@ -17,7 +18,7 @@ use crate::program::Place;
 pub const PROBE: &str = "jlive/support/Probe";
 
 pub struct Site {
-    pub place: Place,
+    pub line: u32,
     pub method: Arc<MethodName>,
     /// Of its instruction, in the code as it was compiled.
     pub offset: u32,
@@ -25,6 +26,7 @@ pub struct Site {
 }
 
 pub struct MethodName {
+    pub file: PathBuf,
     /// The binary name.
     pub class: String,
     pub name: String,
@@ -77,6 +79,12 @@ pub enum Type {
     Float,
     Double,
     Object,
+}
+
+impl Site {
+    pub fn place(&self) -> Place {
+        Place { file: self.method.file.clone(), line: self.line }
+    }
 }
 
 impl Type {

@@ -44,8 +44,9 @@ struct Driver {
     next: Option<Next>,
     /// The classes that the last run asked for by name.
     found: Vec<String>,
-    /// The working folder and the streams to boot spares for, and when.
-    spares_due: Option<((PathBuf, Streams), Instant)>,
+    /// When to boot spares. A full runner is large, so one is kept, for this working folder and
+    /// these streams, only once there has been a full run.
+    spares_due: Option<(Option<(PathBuf, Streams)>, Instant)>,
     outbox: Outbox,
     /// After the lanes, as dropping it waits for their workers.
     launcher: Launcher,
@@ -233,9 +234,9 @@ impl Driver {
             let news = self.full.expire(&self.launcher);
             self.hear(news);
         }
-        if let Some(((folder, streams), _)) = self.spares_due.take_if(|(_, due)| is_due(Some(*due)))
-        {
-            self.boot_spares(folder, &streams);
+        if let Some((full, _)) = self.spares_due.take_if(|(_, due)| is_due(Some(*due))) {
+            self.live.replenish(&self.launcher);
+            full.into_iter().for_each(|(folder, streams)| self.prepare_full(folder, &streams));
         }
     }
 

@@ -166,12 +166,7 @@ impl Driver {
         }
     }
 
-    pub(super) fn boot_spares(&mut self, folder: PathBuf, streams: &Streams) {
-        self.live.replenish(&self.launcher);
-        self.prepare_full(folder, streams);
-    }
-
-    fn prepare_full(&mut self, folder: PathBuf, streams: &Streams) {
+    pub(super) fn prepare_full(&mut self, folder: PathBuf, streams: &Streams) {
         let boot = self.launcher.full(folder, *streams == Streams::Pty);
         let _ = self.full.prepare(&self.launcher, boot, streams);
     }

@@ -52,9 +52,13 @@ impl Driver {
         self.abandon(libc::SIGKILL);
         self.found.clear();
         if self.launcher.settings.interactive {
-            let streams =
-                if let Then::Full(how) = &then { how.streams.clone() } else { Streams::Pty };
-            self.spares_due = Some(((folder.clone(), streams), Instant::now() + SPARES_DELAY));
+            let full = if let Then::Full(how) = &then {
+                Some((folder.clone(), how.streams.clone()))
+            } else {
+                None
+            };
+            let full = full.or_else(|| self.spares_due.take()?.0);
+            self.spares_due = Some((full, Instant::now() + SPARES_DELAY));
         }
         self.runs += 1;
         let main = build.main.clone();

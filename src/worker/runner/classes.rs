@@ -20,7 +20,7 @@ const LOADER: &str = "jlive/support/Loader";
 struct Table {
     classes: BTreeMap<String, Arc<Class>>,
     /// What is loaded in place of a class's own bytes.
-    probed: BTreeMap<String, Vec<u8>>,
+    probed: BTreeMap<String, Arc<[u8]>>,
     /// The bytes of each class that has been loaded, if the run can be swapped.
     defined: Option<BTreeMap<String, Arc<[u8]>>>,
     /// The engine has not answered the last request for a class yet.
@@ -85,7 +85,7 @@ pub fn add(classes: Vec<Class>) {
     ANSWERED.notify_all();
 }
 
-pub fn set_probed(classes: Vec<(String, Vec<u8>)>) {
+pub fn set_probed(classes: Vec<(String, Arc<[u8]>)>) {
     TABLE.lock().probed = classes.into_iter().collect();
 }
 
@@ -127,7 +127,7 @@ extern "system" fn class_bytes<'l>(
         note_defined(class.iter().map(|class| (name.clone(), class.bytes.as_slice().into())));
         swap::loading(&name);
         class.map_or(Ok(JByteArray::default()), |class| {
-            env.byte_array_from_slice(probed.as_ref().unwrap_or(&class.bytes))
+            env.byte_array_from_slice(probed.as_deref().unwrap_or(&class.bytes))
         })
     })
 }

@@ -82,6 +82,10 @@ pub fn output(stream: Stream, bytes: &[u8]) {
     HAS_PENDING.notify_one();
 }
 
+pub fn flush() {
+    LINK.lock().flush();
+}
+
 pub fn send(message: &FromRunner) {
     LINK.lock().send(message);
 }

@@ -195,6 +195,7 @@ fn main_thread(vm: &JavaVM, ids: Ids, run: &Run) -> anyhow::Result<Ended> {
         classes::set_probed(record::begin(env, &run.build, run.probes)?);
         let loader = launch::load(env, run)?;
         let ended = launch::run_main(env, &loader, run)?;
+        link::flush();
         if ended.by_error {
             reuse::forbid();
         }

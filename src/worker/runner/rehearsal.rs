@@ -1,6 +1,8 @@
 //! Runs a typical program ahead of the user's, as linking lambdas and string concatenation in a
 //! cold JVM is most of what a small program's run costs.
 
+use std::sync::Arc;
+
 use jni::objects::JClass;
 use jni::{Env, jni_sig, jni_str};
 
@@ -18,11 +20,11 @@ pub fn rehearse(env: &mut Env, boot: &Boot) -> anyhow::Result<()> {
         source: Default::default(),
         bytes: bytes.to_vec(),
     });
-    let build = Build { classes: own.collect(), ..Build::default() };
+    let build = Arc::new(Build { classes: own.collect(), ..Build::default() });
     if boot.role == Role::Live {
         classes::set_probed(record::begin(env, &build, Probes::Values)?);
     }
-    classes::replace(build.classes);
+    classes::replace(build.classes.clone());
     env.with_local_frame(16, |env| {
         let loader = classes::new_loader(env, &[])?;
         let class = classes::load(env, &loader, REHEARSAL)?;

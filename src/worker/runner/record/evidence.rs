@@ -101,8 +101,10 @@ pub fn of_exception(env: &Env, exception: &JObject, trace: &[Frame]) -> Vec<Stri
 /// Each call that is in the trace many times, once, with the first arguments that it had.
 fn repeating_calls(trace: &[Frame]) -> Vec<String> {
     const MANY: usize = 20;
-    let Some(values) =
-        RECORDER.lock().as_ref().map(|recorder| recorder.tally.values(&recorder.sites, true))
+    let Some(values) = RECORDER
+        .lock()
+        .as_ref()
+        .map(|recorder| recorder.tally.values(&recorder.probed.sites, true))
     else {
         return Vec::new();
     };
@@ -151,8 +153,9 @@ pub fn of_timeout(env: &mut Env, thread: &JObject) -> Option<(Place, Vec<String>
     // Of nested loops, the stuck one has made the most turns each time that it was entered. One that
     // has none on record started after recording stopped, which says nothing against it.
     let recorder = RECORDER.lock();
-    let turns =
-        |place| recorder.as_ref().map_or(0, |recorder| recorder.tally.hits(&recorder.sites, place));
+    let turns = |place| {
+        recorder.as_ref().map_or(0, |recorder| recorder.tally.hits(&recorder.probed.sites, place))
+    };
     let mut entries = 1;
     let stuck = loops.iter().max_by_key(|(place, ..)| {
         turns(place) / std::mem::replace(&mut entries, turns(place).max(1))

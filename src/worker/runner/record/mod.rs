@@ -1,8 +1,11 @@
 //! What a live run's probes report, kept until the engine is told.
 
 mod evidence;
+mod probed;
 mod stepping;
 mod tally;
+
+use std::sync::Arc;
 
 use jni::errors::Result;
 use jni::objects::{JClass, JClassLoader, JObject, JString};
@@ -12,18 +15,19 @@ use jni::{Env, EnvUnowned};
 use parking_lot::Mutex;
 
 pub use self::evidence::{of_exception, of_timeout, thrown};
+use self::probed::Probed;
 use self::stepping::Stepper;
 use self::tally::{Tally, Value};
 use super::link;
-use crate::bytecode::{Kind, PROBE, Site, instrument};
-use crate::program::{Build, Landmarks, Probes, STEP_LIMIT};
+use crate::bytecode::{Kind, PROBE, Site};
+use crate::program::{Build, Probes, STEP_LIMIT};
 use crate::protocol::{Boot, FromRunner};
 use crate::worker::java::{self, Calls, native, with_env};
 
 const SHOW: &str = "jlive/support/Show";
 
 struct Recorder {
-    sites: Vec<Site>,
+    probed: Probed,
     tally: Tally,
     stepper: Option<Stepper>,
     steps: u64,
@@ -60,26 +64,24 @@ pub fn install(env: &mut Env, boot: &Boot) -> Result<()> {
 /// Starts a new record, and returns the bytes of each of the build's classes with its probes.
 pub fn begin(
     env: &mut Env,
-    build: &Build,
+    build: &Arc<Build>,
     probes: Probes,
-) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+) -> anyhow::Result<Vec<(String, Arc<[u8]>)>> {
     evidence::forget();
+    let last = RECORDER.lock().take();
     if probes == Probes::Off {
-        *RECORDER.lock() = None;
         return Ok(Vec::new());
     }
-    let (stepping, none, mut sites) = (probes == Probes::Steps, Landmarks::default(), Vec::new());
-    let mut probed = Vec::new();
-    for class in &build.classes {
-        let landmarks = build.landmarks.get(&class.source).unwrap_or(&none);
-        probed.push((class.name.clone(), instrument(class, landmarks, stepping, &mut sites)?));
-    }
-    let (tally, stepper) = (Tally::new(&sites), stepping.then(Stepper::default));
-    *RECORDER.lock() = Some(Recorder { sites, tally, stepper, steps: 0 });
+    let (stepping, mut probed) =
+        (probes == Probes::Steps, last.map(|last| last.probed).unwrap_or_default());
+    probed.update(build, stepping)?;
+    let (tally, stepper, classes) =
+        (Tally::new(&probed.sites), stepping.then(Stepper::default), probed.classes());
+    *RECORDER.lock() = Some(Recorder { probed, tally, stepper, steps: 0 });
     // So many characters of values are shown at the first length, and the rest at the second.
     let limits = if stepping { [20_000_000, 400, 80] } else { [100_000, 2000, 120] };
     env.call_static(PROBE, "begin", "(III)V", &limits.map(Into::into))?;
-    Ok(probed)
+    Ok(classes)
 }
 
 /// Tells the engine all that has been recorded so far.
@@ -96,7 +98,7 @@ impl Recorder {
     fn report(&mut self, stopped: bool) {
         self.stepper.iter_mut().for_each(Stepper::flush);
         link::send(&FromRunner::Values(
-            self.tally.values(&self.sites, stopped || self.steps > STEP_LIMIT),
+            self.tally.values(&self.probed.sites, stopped || self.steps > STEP_LIMIT),
         ));
     }
 
@@ -108,7 +110,7 @@ impl Recorder {
         second: i64,
         depth: impl FnOnce(&Site) -> usize,
     ) -> bool {
-        let Some(site) = self.sites.get(number).filter(|_| self.steps <= STEP_LIMIT) else {
+        let Some(site) = self.probed.sites.get(number).filter(|_| self.steps <= STEP_LIMIT) else {
             return false;
         };
         self.steps += u64::from(matches!(site.kind, Kind::Line));

@@ -112,8 +112,8 @@ impl Stepper {
         }
         let Some((frame, callers)) = track.frames.split_last_mut() else { return };
         let step = Step {
-            file: self.id(&site.place.file.to_string_lossy()),
-            line: site.place.line,
+            file: self.id(&site.method.file.to_string_lossy()),
+            line: site.line,
             method: self.id(&site.method.label),
             thread: self.id(track.name.as_deref().unwrap_or_default()),
             call: frame.call,

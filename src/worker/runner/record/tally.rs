@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::{Debug, LowerExp};
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::bytecode::{Kind, Site, Type};
 use crate::program::{LineValues, Place, Series, Values, Warning};
@@ -9,8 +11,10 @@ use crate::program::{LineValues, Place, Series, Values, Warning};
 pub struct Tally {
     /// By site.
     hits: Vec<u64>,
-    series_of_site: Vec<usize>,
+    series_of_site: Vec<Option<usize>>,
     series: Vec<Kept>,
+    /// By place, name, and whether that is a parameter.
+    series_by_name: HashMap<(Place, String, bool), usize>,
     /// By place and code, so each comes once a line.
     warnings: BTreeMap<(Place, &'static str), String>,
     /// The last thing that a `Scanner` read was a token.
@@ -24,6 +28,7 @@ pub enum Value {
 }
 
 /// The values of one name on one line, which several sites may assign.
+#[derive(Default)]
 struct Kept {
     first_site: usize,
     count: u64,
@@ -36,24 +41,11 @@ const ENDS: usize = 3;
 
 impl Tally {
     pub fn new(sites: &[Site]) -> Self {
-        let (mut by_name, mut series) = (HashMap::new(), Vec::new());
-        let series_of = |(first_site, site): (usize, &Site)| {
-            let Kind::Value { name, parameter, .. } = &site.kind else { return 0 };
-            *by_name.entry((site.place.clone(), name.clone(), *parameter)).or_insert_with(|| {
-                series.push(Kept {
-                    first_site,
-                    count: 0,
-                    first: Vec::new(),
-                    last: VecDeque::new(),
-                });
-                series.len() - 1
-            })
-        };
-        let series_of_site = sites.iter().enumerate().map(series_of).collect();
         Self {
             hits: vec![0; sites.len()],
-            series_of_site,
-            series,
+            series_of_site: vec![None; sites.len()],
+            series: Vec::new(),
+            series_by_name: HashMap::new(),
             warnings: BTreeMap::new(),
             after_token: false,
         }
@@ -62,7 +54,16 @@ impl Tally {
     pub fn take(&mut self, number: usize, site: &Site, value: Value, second: i64) {
         self.hits[number] += 1;
         let (code, message) = match (&site.kind, value) {
-            (Kind::Value { of, .. }, value) => return self.series[self.series_of_site[number]].push(value, *of),
+            (Kind::Value { of, name, parameter }, value) => {
+                let index = *self.series_of_site[number].get_or_insert_with(|| {
+                    let key = (site.place(), name.clone(), *parameter);
+                    *self.series_by_name.entry(key).or_insert(self.series.len())
+                });
+                if index == self.series.len() {
+                    self.series.push(Kept { first_site: number, ..Kept::default() });
+                }
+                return self.series[index].push(number, value, *of);
+            }
             (&Kind::Arithmetic { operator, is_long }, Value::Bits(first)) => match overflow(first, operator, second, is_long) {
                 Some(message) => ("jlive.run.overflow", message),
                 None => return,
@@ -78,36 +79,41 @@ impl Tally {
             ),
             _ => return,
         };
-        self.warnings.entry((site.place.clone(), code)).or_insert(message);
+        self.warnings.entry((site.place(), code)).or_insert(message);
     }
 
     /// How often the most-run part of a line ran.
     pub fn hits(&self, sites: &[Site], place: &Place) -> u64 {
-        let on_line = sites
-            .iter()
-            .zip(&self.hits)
-            .filter(|(site, _)| matches!(site.kind, Kind::Line) && site.place == *place);
+        let on_line = sites.iter().zip(&self.hits).filter(|(site, _)| {
+            matches!(site.kind, Kind::Line)
+                && site.line == place.line
+                && site.method.file == place.file
+        });
         on_line.map(|(_, hits)| *hits).max().unwrap_or(0)
     }
 
     pub fn values(&self, sites: &[Site], truncated: bool) -> Values {
-        let mut lines: BTreeMap<&Place, (u64, Vec<Series>)> = BTreeMap::new();
-        for (site, hits) in sites
-            .iter()
-            .zip(&self.hits)
-            .filter(|(site, _)| matches!(site.kind, Kind::Line | Kind::Entry))
-        {
-            let line = lines.entry(&site.place).or_default();
-            line.0 = line.0.max(*hits);
+        let mut files: BTreeMap<&Path, BTreeMap<u32, (u64, Vec<Series>)>> = BTreeMap::new();
+        let mut hits = self.hits.iter();
+        for method in sites.chunk_by(|a, b| Arc::ptr_eq(&a.method, &b.method)) {
+            let lines = files.entry(&method[0].method.file).or_default();
+            for (site, hits) in method.iter().zip(&mut hits) {
+                if matches!(site.kind, Kind::Line | Kind::Entry) {
+                    let line = lines.entry(site.line).or_default();
+                    line.0 = line.0.max(*hits);
+                }
+            }
         }
-        for kept in self.series.iter().filter(|kept| kept.count > 0) {
-            let Site { place, method, kind: Kind::Value { name, parameter, .. }, .. } =
+        let mut series: Vec<_> = self.series.iter().collect();
+        series.sort_by_key(|kept| kept.first_site);
+        for kept in series {
+            let Site { line, method, kind: Kind::Value { name, parameter, .. }, .. } =
                 &sites[kept.first_site]
             else {
                 continue;
             };
             let text = |(value, of): &(Value, Type)| value.text(*of);
-            lines.entry(place).or_default().1.push(Series {
+            files.entry(&method.file).or_default().entry(*line).or_default().1.push(Series {
                 name: name.clone(),
                 parameter_of: parameter.then(|| method.name.clone()),
                 count: kept.count,
@@ -121,9 +127,15 @@ impl Tally {
             message: message.clone(),
         };
         Values {
-            lines: lines
+            lines: files
                 .into_iter()
-                .map(|(place, (hits, series))| LineValues { place: place.clone(), hits, series })
+                .flat_map(|(file, lines)| {
+                    lines.into_iter().map(|(line, (hits, series))| LineValues {
+                        place: Place { file: file.into(), line },
+                        hits,
+                        series,
+                    })
+                })
                 .collect(),
             warnings: self.warnings.iter().map(warning).collect(),
             truncated,
@@ -132,7 +144,8 @@ impl Tally {
 }
 
 impl Kept {
-    fn push(&mut self, value: Value, of: Type) {
+    fn push(&mut self, site: usize, value: Value, of: Type) {
+        self.first_site = self.first_site.min(site);
         self.count += 1;
         if self.first.len() < ENDS {
             return self.first.push((value, of));
