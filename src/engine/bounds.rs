@@ -36,9 +36,8 @@ impl Reach {
         Ok(Some(Self { workspace: workspace.path().to_owned(), readable }))
     }
 
-    /// `cache` gives the folder of what was prepared for the JDK.
-    pub fn bounds(&self, role: &Role, cache: impl FnOnce() -> Option<PathBuf>) -> Bounds {
-        let cache = matches!(role, Role::Compiler { .. }).then(cache).flatten();
+    /// `cache` is the folder of what was prepared for the JDK.
+    pub fn bounds(&self, role: &Role, cache: Option<PathBuf>) -> Bounds {
         Bounds {
             readable: self.readable.iter().cloned().chain(cache).collect(),
             writable: matches!(role, Role::Full { .. }).then(|| self.workspace.clone()),

@@ -34,9 +34,16 @@ const JAVA_STACK: u64 = if cfg!(target_arch = "x86_64") { 1 << 20 } else { 2 << 
 const LARGEST_STACK: u64 = 1 << 30;
 /// Room for the worker's own frames below `main`.
 const OWN_FRAMES: u64 = 256 << 10;
+/// The first Java that logs about archives under a second name.
+const AOT_LOGGING: u32 = 25;
 const JAVAC_STACK: usize = 16 << 20;
 
-const EVERY_JVM: [&str; 8] = [
+const EVERY_JVM: [&str; 11] = [
+    // Archived classes that are mapped where they were made need no patching, so they stay shared.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
+    // An archive that does not suit the other options is passed over in silence.
+    "-Xlog:cds*=off",
     "-XX:-UsePerfData",
     NO_CLASS_PATH,
     "-Dfile.encoding=UTF-8",
@@ -111,15 +118,19 @@ impl Launcher {
         Ok(folder)
     }
 
-    /// Stops using the class-data archive, and has the next start make a new one. Only the JVM can
-    /// tell that one is damaged, and it does so by crashing.
+    /// Stops using the class-data archive, and has the next start make a new one. Damage that
+    /// leaves its length and time as they were shows only as a crash.
     pub fn discard_archive(&mut self) {
         let _ = self.prepared.archive.take().map(std::fs::remove_file);
     }
 
+    pub fn cache_folder(&self) -> Option<PathBuf> {
+        support::cache_folder(&self.jdk)
+    }
+
     /// The file that keeps the list of the JDK's classes.
     pub fn class_index(&self) -> Option<PathBuf> {
-        Some(support::cache_folder(&self.jdk)?.join("class-index"))
+        Some(self.cache_folder()?.join("class-index"))
     }
 
     /// All that decides what the compiler makes of a program, apart from the program's own files.
@@ -134,16 +145,6 @@ impl Launcher {
     }
 
     pub fn compiler(&self) -> Boot {
-        // C1 alone is warm far sooner, and keeps the JVM small.
-        let mut options = strings(
-            &[&GUARDED_JVM[..], &["-XX:TieredStopAtLevel=1", "-Xms24m", "-Xmx2g"]].concat(),
-        );
-        options.extend(
-            self.prepared
-                .archive
-                .iter()
-                .map(|archive| format!("-XX:SharedArchiveFile={}", archive.display())),
-        );
         let role = Role::Compiler {
             options: self.settings.compile.clone(),
             warm_up: self.settings.interactive,
@@ -153,7 +154,14 @@ impl Launcher {
                 jdk_sources: self.jdk.home.join("lib/src.zip"),
             },
         };
-        self.boot(role, "/".into(), options, JAVAC_STACK)
+        self.boot(role, "/".into(), javac_options(), JAVAC_STACK)
+    }
+
+    /// It runs none of the user's code and reads none of their files, so it needs no bounds.
+    pub fn trainer(&self, archive: &Path) -> Boot {
+        let write = format!("-XX:ArchiveClassesAtExit={}", archive.display());
+        let options = [javac_options(), vec![write]].concat();
+        Boot { bounds: None, ..self.boot(Role::Trainer, "/".into(), options, JAVAC_STACK) }
     }
 
     pub fn live(&self, folder: PathBuf) -> Boot {
@@ -245,19 +253,28 @@ impl Launcher {
     }
 
     fn boot(&self, role: Role, folder: PathBuf, options: Vec<String>, stack_size: usize) -> Boot {
-        let cache = || support::cache_folder(&self.jdk);
+        let archive = self.prepared.archive.as_ref().filter(|_| role != Role::Trainer);
+        let mut common = strings(&EVERY_JVM);
+        common
+            .extend(archive.map(|archive| format!("-XX:SharedArchiveFile={}", archive.display())));
+        common.extend((self.jdk.feature >= AOT_LOGGING).then(|| "-Xlog:aot*=off".to_owned()));
         Boot {
-            bounds: self.reach.as_ref().map(|reach| reach.bounds(&role, cache)),
+            bounds: self.reach.as_ref().map(|reach| reach.bounds(&role, self.cache_folder())),
             role,
             library: self.jdk.library(),
             feature: self.jdk.feature,
             folder_identity: Stamp::at(&folder).map(Stamp::identity),
             folder,
-            options: [strings(&EVERY_JVM), options].concat(),
+            options: [common, options].concat(),
             stack_size,
             support: self.prepared.classes.clone(),
         }
     }
+}
+
+/// C1 alone is warm far sooner, and keeps the JVM small.
+fn javac_options() -> Vec<String> {
+    strings(&[&GUARDED_JVM[..], &["-XX:TieredStopAtLevel=1", "-Xms24m", "-Xmx2g"]].concat())
 }
 
 fn strings(options: &[&str]) -> Vec<String> {

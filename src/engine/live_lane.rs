@@ -27,6 +27,8 @@ struct Runner {
     worker: Worker<ToRunner, FromRunner>,
     state: State,
     rehearsed: bool,
+    /// When its last run started, and the processor time that it had used by then.
+    last_start: Option<(Instant, Duration)>,
 }
 
 enum State {
@@ -69,6 +71,18 @@ const BOOT_ATTEMPTS: u32 = 3;
 /// Rounds that warm a runner fully, and that only load what programs need.
 const FULL_REHEARSAL: u32 = 100;
 const SHORT_REHEARSAL: u32 = 1;
+
+impl Runner {
+    /// Whether its run is slow only because the machine is busy. Booting another JVM in its place
+    /// would then be slower still, and make the machine busier.
+    fn is_kept_waiting(&self) -> bool {
+        self.last_start.zip(self.worker.time_used()).is_some_and(|((since, before), used)| {
+            since.elapsed() < CLEANING
+                && used.saturating_sub(before) < 2 * GRACE
+                && self.worker.wants_processor()
+        })
+    }
+}
 
 impl LiveLane {
     pub fn replies(&self) -> Option<&Receiver<FromRunner>> {
@@ -116,7 +130,9 @@ impl LiveLane {
         self.queued = None;
         let Some(runner) = &mut self.active else { return };
         match runner.state {
-            State::Running { since, .. } if waits_for_input || since.elapsed() < GRACE => {
+            State::Running { since, .. }
+                if waits_for_input || since.elapsed() < GRACE || runner.is_kept_waiting() =>
+            {
                 runner.worker.send(ToRunner::Cancel);
                 runner.state = State::Cleaning { until: Instant::now() + GRACE, cancelled: true };
             }
@@ -189,6 +205,10 @@ impl LiveLane {
             }
             State::Overdue { .. } => Some(self.time_out(launcher, None, false, None)),
             State::Booting => self.lose_active(launcher),
+            State::Cleaning { cancelled, .. } if runner.is_kept_waiting() => {
+                runner.state = State::Cleaning { until: Instant::now() + GRACE / 4, cancelled };
+                None
+            }
             State::Ready | State::Cleaning { .. } => {
                 self.active = None;
                 self.advance(launcher)
@@ -262,6 +282,7 @@ impl LiveLane {
         if let State::Ready = runner.state {
             let (run, _) = self.queued.take()?;
             runner.worker.send(ToRunner::Run(run.clone()));
+            runner.last_start = runner.worker.time_used().map(|used| (Instant::now(), used));
             let limit = launcher.live_time().saturating_add(if run.probes == Probes::Steps {
                 STEPPING
             } else {
@@ -289,6 +310,11 @@ impl LiveLane {
         if launcher.settings.interactive {
             worker.send(ToRunner::Rehearse(rehearsals));
         }
-        Ok(Runner { worker, state: State::Booting, rehearsed: rehearsals == FULL_REHEARSAL })
+        Ok(Runner {
+            worker,
+            state: State::Booting,
+            rehearsed: rehearsals == FULL_REHEARSAL,
+            last_start: None,
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod api;
+mod archive;
 mod assist_lane;
 mod bounds;
 mod builds;

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::cache;
 use super::launch::{NO_CLASS_PATH, OPTION_VARIABLES};
+use super::{archive, cache};
 use crate::jdk::Jdk;
 use crate::protocol::{JAVAC_INTERNALS, Support};
 use crate::sys;
@@ -45,13 +45,11 @@ const SOURCES: &[(&str, &str)] = &sources![
     "support/Swapped.java"
 ];
 const CLASSES: &str = "classes";
-const ARCHIVE: &str = "javac.jsa";
 /// How many JDKs and builds of jlive keep their entry.
 const ENTRIES: usize = 8;
 
 pub struct Prepared {
     pub classes: Arc<Support>,
-    /// javac's classes in the JVM's own form, which halves the time to the first compile.
     pub archive: Option<PathBuf>,
 }
 
@@ -66,34 +64,27 @@ pub fn cache_folder(jdk: &Jdk) -> Option<PathBuf> {
 /// What an earlier start prepared, unless it is missing or damaged.
 pub fn cached(jdk: &Jdk) -> Option<Prepared> {
     let folder = cache_folder(jdk)?;
-    let (classes, has_archive): (Support, bool) = cache::read(&folder.join(CLASSES))?;
-    let archive = has_archive.then(|| folder.join(ARCHIVE));
-    let whole = archive.as_ref().is_none_or(|archive| archive.exists());
-    whole.then(|| Prepared { classes: classes.into(), archive })
+    let classes: Support = cache::read(&folder.join(CLASSES))?;
+    Some(Prepared { classes: classes.into(), archive: archive::find(&folder) })
 }
 
 /// Compiles the sources, and keeps the result if the cache can be written.
 pub fn build(jdk: &Jdk) -> anyhow::Result<Prepared> {
     let in_cache = cache_folder(jdk).and_then(|folder| {
         sys::folders::create_private(&folder).ok()?;
-        // Each file is made aside and then renamed, so that two first starts can overlap.
-        let aside = tempfile::tempdir_in(&folder).ok()?;
-        Some((compile(jdk, aside.path(), true).ok()?, aside, folder))
+        let classes = compile(jdk, tempfile::tempdir_in(&folder).ok()?.path()).ok()?;
+        cache::write(&folder.join(CLASSES), &classes);
+        folder.parent().inspect(|entries| cache::prune(entries, ENTRIES, u64::MAX));
+        Some(classes)
     });
-    let Some((classes, aside, folder)) = in_cache else {
-        let aside = tempfile::tempdir()
-            .context("neither the cache nor the temporary folder can be written")?;
-        return Ok(Prepared { classes: compile(jdk, aside.path(), false)?.into(), archive: None });
-    };
-    let archive = folder.join(ARCHIVE);
-    let archive = fs::rename(aside.path().join(ARCHIVE), &archive).ok().map(|()| archive);
-    cache::write(&folder.join(CLASSES), &(&classes, archive.is_some()));
-    folder.parent().inspect(|entries| cache::prune(entries, ENTRIES, u64::MAX));
-    Ok(Prepared { classes: classes.into(), archive })
+    let aside =
+        || tempfile::tempdir().context("neither the cache nor the temporary folder can be written");
+    let classes = in_cache.map_or_else(|| compile(jdk, aside()?.path()), Ok)?;
+    Ok(Prepared { classes: classes.into(), archive: None })
 }
 
-/// Runs javac in `folder`. The JVM that does so has loaded just what belongs in the archive.
-fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
+/// Runs javac in `folder`.
+fn compile(jdk: &Jdk, folder: &Path) -> anyhow::Result<Support> {
     for (name, text) in SOURCES {
         fs::write(folder.join(file_name(name)), text)
             .with_context(|| format!("cannot write to {}", folder.display()))?;
@@ -104,10 +95,6 @@ fn compile(jdk: &Jdk, folder: &Path, archive: bool) -> anyhow::Result<Support> {
         "-XX:TieredStopAtLevel=1",
         "-XX:-UsePerfData",
     ]);
-    // An archive builds on the JDK's own, which not every JDK has.
-    if archive && jdk.library().with_file_name("classes.jsa").exists() {
-        java.arg(format!("-XX:ArchiveClassesAtExit={ARCHIVE}"));
-    }
     java.args([NO_CLASS_PATH, "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
     java.args(
         JAVAC_INTERNALS.map(|package| format!("--add-exports=jdk.compiler/{package}=ALL-UNNAMED")),

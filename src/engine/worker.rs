@@ -98,6 +98,14 @@ impl<To, From> Worker<To, From> {
         self.child.as_ref().and_then(sys::family::processor_time).unwrap_or_default()
     }
 
+    pub fn time_used(&self) -> Option<Duration> {
+        sys::scheduling::time_used(self.child.as_ref()?)
+    }
+
+    pub fn wants_processor(&self) -> bool {
+        self.child.as_ref().is_some_and(sys::scheduling::wants_processor)
+    }
+
     pub fn signal(&mut self, signal: i32) {
         let Some(child) = &self.child else { return };
         if let Some(family) = &mut self.family {

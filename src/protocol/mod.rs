@@ -64,6 +64,8 @@ pub enum Role {
         assistance: Assistance,
     },
     Live,
+    /// Goes through the motions of the others, and ends.
+    Trainer,
     /// With `own_terminal`, its standard streams are a pty that nothing else uses. One that is
     /// `supervised` can have its code swapped, and says which files it changes.
     Full {

@@ -1,5 +1,7 @@
-//! Keeps the keyboard ahead of busy JVMs.
+//! Keeps the keyboard ahead of busy JVMs, and tells a busy one from one that is kept waiting.
 
+use std::fs;
+use std::process::Child;
 use std::time::Duration;
 
 /// Since Linux 6.12, a thread that wakes takes the processor at once from one with longer turns.
@@ -27,4 +29,32 @@ pub fn give_way(niceness: i32) {
         // SAFETY: the kernel only reads the attributes, whose size they state.
         unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0) };
     }
+}
+
+/// The processor time that a child has used, where the system tells.
+pub fn time_used(child: &Child) -> Option<Duration> {
+    #[cfg(target_os = "linux")]
+    {
+        let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+        // SAFETY: each call only writes to the place that it is given.
+        let is_known = unsafe {
+            libc::clock_getcpuclockid(child.id() as i32, &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0
+        };
+        is_known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = child;
+        None
+    }
+}
+
+/// Whether any thread of a child is running, or waits only for a processor.
+pub fn wants_processor(child: &Child) -> bool {
+    let threads =
+        fs::read_dir(format!("/proc/{}/task", child.id())).into_iter().flatten().flatten();
+    let mut states =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok());
+    states.any(|stat| stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('R')))
 }

@@ -49,7 +49,7 @@ impl Token<'_> {
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut next = 0;
     std::iter::from_fn(move || {
-        let rest = text[next..].trim_start();
+        let rest = text[next..].trim_ascii_start().trim_start();
         let start = text.len() - rest.len();
         let (kind, length) = first_token(rest)?;
         next = start + length;
@@ -69,18 +69,21 @@ pub fn is_word_char(c: char) -> bool {
 
 fn first_token(text: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
-    let until = |stop: fn(char) -> bool| text.find(stop).unwrap_or(text.len());
     Some(match first {
-        '/' if text.starts_with("//") => (Kind::Comment, until(|c| c == '\n')),
+        '/' if text.starts_with("//") => (Kind::Comment, text.find('\n').unwrap_or(text.len())),
         '/' if text.starts_with("/*") => {
             (Kind::Comment, text[2..].find("*/").map_or(text.len(), |end| end + 4))
         }
         '"' if text.starts_with("\"\"\"") => (Kind::Quoted, quoted(text, b"\"\"\"")),
         '"' | '\'' => (Kind::Quoted, quoted(text, &[first as u8])),
-        '0'..='9' => (Kind::Number, until(|c| !is_word_char(c) && c != '.')),
-        _ if is_word_char(first) => (Kind::Word, until(|c| !is_word_char(c))),
+        '0'..='9' => (Kind::Number, until(text, |c| !is_word_char(c) && c != '.')),
+        _ if is_word_char(first) => (Kind::Word, until(text, |c| !is_word_char(c))),
         _ => (Kind::Symbol, first.len_utf8()),
     })
+}
+
+fn until(text: &str, stop: impl Fn(char) -> bool) -> usize {
+    text.find(stop).unwrap_or(text.len())
 }
 
 /// The length of a literal that opens with `quote`. Only a text block outlasts its line.

@@ -43,6 +43,10 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
                 guard(&boot)?;
             }
         }
+        Role::Trainer => {
+            sys::worker::withdraw(&socket)?;
+            sys::scheduling::give_way(RUNNER_NICENESS);
+        }
         Role::Compiler { .. } | Role::Live => {
             sys::worker::withdraw(&socket)?;
             if boot.role != Role::Live {
@@ -60,6 +64,7 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
                 let assist = assist.context("no thread answers questions");
                 assist.and_then(|assist| compiler::serve(&boot, options, *warm_up, socket, assist))
             }
+            Role::Trainer => compiler::train(&boot, socket),
             Role::Live => runner::live::serve(&boot, socket),
             Role::Full { own_terminal, supervised } => {
                 runner::full::serve(&boot, *own_terminal, *supervised, socket)

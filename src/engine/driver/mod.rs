@@ -17,6 +17,7 @@ use self::requests::LastLive;
 use self::runs::{Next, Present};
 use self::trials::{Bench, Lane};
 use super::answers::Script;
+use super::archive::Training;
 use super::assist_lane::AssistLane;
 use super::bounds::Reach;
 use super::compile_lane::CompileLane;
@@ -47,6 +48,7 @@ struct Driver {
     /// When to boot spares. A full runner is large, so one is kept, for this working folder and
     /// these streams, only once there has been a full run.
     spares_due: Option<(Option<(PathBuf, Streams)>, Instant)>,
+    training: Option<Training>,
     outbox: Outbox,
     /// After the lanes, as dropping it waits for their workers.
     launcher: Launcher,
@@ -86,6 +88,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
                 next: None,
                 found: Vec::new(),
                 spares_due: None,
+                training: Training::start(&launcher),
                 outbox,
                 launcher,
             };
@@ -95,6 +98,13 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
             }
             while driver.turn(commands) {}
             driver.compiler.save();
+            // A command may never last long enough, so it waits. Quitting the IDE must not.
+            let waits = !driver.launcher.settings.interactive;
+            driver
+                .training
+                .take_if(|it| waits || it.has_ended())
+                .into_iter()
+                .for_each(Training::finish);
         }
         Err(error) => outbox.send(Event::Failed(format!("{error:#}"))),
     }
@@ -128,6 +138,7 @@ impl Driver {
     /// Deals with one thing. Returns false when the engine has been dropped.
     fn turn(&mut self, commands: &Receiver<Command>) -> bool {
         self.keep_deadlines();
+        self.training.take_if(|it| it.has_ended()).into_iter().for_each(Training::finish);
         // Every waiting command is taken first, so that only the newest edit is compiled.
         if commands.is_empty()
             && let Some(done) = self.compiler.advance(&self.launcher)

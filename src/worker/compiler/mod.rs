@@ -20,9 +20,10 @@ use jni::Env;
 
 pub use self::assistant::AssistThread;
 use self::compile::Compiler;
-use super::java;
-use crate::program::{CompileOptions, Snapshot};
+use super::java::{self, Calls};
+use crate::program::{CompileOptions, Snapshot, Source};
 use crate::protocol::{Boot, FromJavac, ToCompiler, ToJavac};
+use crate::sys;
 
 /// How long javac is exercised in all, after which more gains little.
 const WARM_UP: Duration = Duration::from_millis(1500);
@@ -69,6 +70,26 @@ pub fn serve(
             }
         }
     })
+}
+
+/// Loads what compiling and running a typical program does, and then ends the JVM in good order.
+pub fn train(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
+    const FAULTY: &str = "class Faulty { int f() { g(); } }";
+    // The engine takes its closing for the end of the process.
+    std::mem::forget(socket);
+    let vm = java::boot(boot)?;
+    vm.attach_current_thread(|env| -> anyhow::Result<()> {
+        javac::install(env, boot)?;
+        let mut compiler = Compiler::new(boot, &CompileOptions::default());
+        let faulty = Source { path: "/dev/null/nowhere/Faulty.java".into(), text: FAULTY.into() };
+        compiler.rehearse(env, None)?;
+        compiler.rehearse(env, Some(&Snapshot::of(faulty)))?;
+        Ok(env.call_static("jlive/support/Rehearsal", "run", "()V", &[])?.v()?)
+    })?;
+    vm.detach_current_thread()?;
+    // SAFETY: this thread holds no reference into the JVM any more.
+    unsafe { vm.destroy() }?;
+    sys::worker::exit_now(0)
 }
 
 /// Early compiles cost several times what later ones do, so idle time is spent compiling.

@@ -131,7 +131,7 @@ pub fn about_body(attempt: &mut Attempt, edit: &BodyEdit, file: &Path) -> Option
     let is_inside = |it: &Reported| it.file == file && real(it.at).is_some();
     attempt.reported.retain(|it| it.is_error || is_inside(it));
     for reported in &mut attempt.reported {
-        if !reported.is_error || !reported.is_unresolved_name() || !is_inside(reported) {
+        if !reported.is_error || reported.is_syntax || !is_inside(reported) {
             return None;
         }
         let Reported { at, start, end, .. } = reported;
