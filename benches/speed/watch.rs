@@ -29,9 +29,13 @@ pub fn speed() -> Table {
 
 pub fn endurance() -> Table {
     let title = "jlive and its workers together, before and after 1,000 more reloads";
-    Table::new("reloads", title, &["resident MB", "threads", "descriptors"])
-        .row("restarts", |jdk| growth(jdk, sleeping))
-        .row("swaps", |jdk| growth(jdk, looping))
+    Table::new(
+        "reloads",
+        title,
+        &["resident MB of each process, oldest first", "threads", "descriptors"],
+    )
+    .row("restarts", |jdk| growth(jdk, sleeping))
+    .row("swaps", |jdk| growth(jdk, looping))
 }
 
 /// The source of a program that prints this text.
@@ -91,20 +95,21 @@ impl Watching {
     }
 
     /// Resident megabytes, threads and descriptors, after so many more saves.
-    fn held_after(&mut self, saves: usize) -> Result<[usize; 3]> {
+    fn held_after(&mut self, saves: usize) -> Result<[String; 3]> {
         for _ in 0..saves {
             self.save(Duration::ZERO);
         }
         self.idle(Duration::from_secs(2));
-        let (mut kilobytes, mut threads, mut descriptors) = (0, 0, 0);
-        for pid in children(self.terminal.pid()).into_iter().chain([self.terminal.pid()]) {
+        let (mut megabytes, mut threads, mut descriptors) = (Vec::new(), 0, 0);
+        for pid in [self.terminal.pid()].into_iter().chain(children(self.terminal.pid())) {
             let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
             let resident = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1);
-            kilobytes += resident.context("a worker was not reaped")?.parse::<usize>()?;
+            let kilobytes: usize = resident.context("a worker was not reaped")?.parse()?;
+            megabytes.push((kilobytes >> 10).to_string());
             threads += fs::read_dir(format!("/proc/{pid}/task"))?.count();
             descriptors += fs::read_dir(format!("/proc/{pid}/fd"))?.count();
         }
-        Ok([kilobytes >> 10, threads, descriptors])
+        Ok([megabytes.join(", "), threads.to_string(), descriptors.to_string()])
     }
 }
 
@@ -131,7 +136,7 @@ fn entr(sandbox: &Sandbox) -> Command {
 
 fn against_entr(jdk: &Jdk, source: Source) -> Result<Vec<String>> {
     let trial = Sandbox::new(jdk).command("entr").output();
-    trial.context("this needs entr, which `scripts/setup entr` installs")?;
+    trial.context("this needs entr, which `scripts/bench` installs")?;
     let own = Watching::start(jdk, source, jlive).times();
     let entr = Watching::start(jdk, source, entr).times();
     Ok(vec![own.milliseconds(50), own.milliseconds(95), entr.milliseconds(50), own.speed_up(&entr)])
