@@ -93,7 +93,10 @@ fn copy_cache(jdk: &Jdk, to: &Path) -> Result<()> {
     ensure!(from.is_dir(), "{} was not prepared", from.display());
     fs::create_dir_all(&to)?;
     for file in fs::read_dir(from)?.flatten().filter(|file| file.path().is_file()) {
-        fs::copy(file.path(), to.join(file.file_name()))?;
+        let copy = to.join(file.file_name());
+        fs::copy(file.path(), &copy)?;
+        // An archive with another time counts as damaged.
+        fs::File::open(copy)?.set_modified(file.metadata()?.modified()?)?;
     }
     Ok(())
 }

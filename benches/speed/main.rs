@@ -45,7 +45,15 @@ fn main() -> Result<()> {
     let jdks = support::jdks();
     for jdk in &jdks {
         // The very first start with a JDK fills jlive's cache, which is not what is measured.
-        ide::Ide::running(jdk, &program::six_lines());
+        let sandbox = support::Sandbox::new(jdk);
+        ensure!(
+            sandbox
+                .jlive()
+                .arg("check")
+                .arg(program::six_lines().write(&sandbox))
+                .status()?
+                .success()
+        );
     }
     let tables = [
         edit::inside_method(),

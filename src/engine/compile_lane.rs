@@ -183,7 +183,9 @@ impl CompileLane {
         mut compilation: Compilation,
     ) -> Done {
         let (job, elapsed, recalled) = (running.job, running.since.elapsed(), self.recalled.take());
-        self.proven = true;
+        if !std::mem::replace(&mut self.proven, true) && launcher.settings.interactive {
+            self.worker.iter().for_each(Worker::demote_compilers);
+        }
         match &job {
             Job::Find { .. } => {}
             Job::Compile(request, also) | Job::Confirm(request, also)

@@ -175,7 +175,7 @@ impl Launcher {
         // The agent is this very binary. Probes must not keep a method from being compiled.
         options.extend(strings(&["-agentlib:jlive", "-XX:-DontCompileHugeMethods"]));
         let memory = self.live_memory();
-        options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(32 << 20))]);
+        options.extend([format!("-Xmx{memory}"), format!("-Xms{}", memory.min(16 << 20))]);
         // A frame with probes can be ten times the size of a fully compiled one without.
         let largest = self.settings.most().cap_memory(LARGEST_STACK);
         let stack = self.stack().saturating_mul(16).min(largest).max(self.stack());

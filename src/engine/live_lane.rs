@@ -68,9 +68,9 @@ const GRACE: Duration = Duration::from_millis(20);
 /// The time that recording every step may add to a run.
 const STEPPING: Duration = Duration::from_secs(5);
 const BOOT_ATTEMPTS: u32 = 3;
-/// Rounds that warm a runner fully, and that only load what programs need.
-const FULL_REHEARSAL: u32 = 100;
-const SHORT_REHEARSAL: u32 = 1;
+/// The times that warm a runner fully, and that only load what programs need.
+const FULL_REHEARSAL: Duration = Duration::from_millis(500);
+const SHORT_REHEARSAL: Duration = Duration::from_nanos(1);
 
 impl Runner {
     /// Whether its run is slow only because the machine is busy. Booting another JVM in its place
@@ -155,6 +155,9 @@ impl LiveLane {
         match (&mut runner.state, message) {
             (State::Booting | State::Cleaning { .. }, FromRunner::Ready) => {
                 let is_reused = matches!(runner.state, State::Cleaning { .. });
+                if !is_reused {
+                    runner.worker.demote_compilers();
+                }
                 if is_reused
                     && launcher.settings.interactive
                     && !std::mem::replace(&mut runner.rehearsed, true)
@@ -275,7 +278,7 @@ impl LiveLane {
             .active
             .take()
             .or_else(|| self.spare.take().filter(|spare| spare.worker.is_alive()));
-        let runner = match runner.map_or_else(|| self.spawn(launcher, 0), Ok) {
+        let runner = match runner.map_or_else(|| self.spawn(launcher, Duration::ZERO), Ok) {
             Ok(runner) => self.active.insert(runner),
             Err(error) => return self.queued.take().map(|_| News::Failed(error.to_string())),
         };
@@ -304,16 +307,16 @@ impl LiveLane {
         }
     }
 
-    fn spawn(&self, launcher: &Launcher, rehearsals: u32) -> std::io::Result<Runner> {
+    fn spawn(&self, launcher: &Launcher, rehearsal: Duration) -> std::io::Result<Runner> {
         let worker =
             launcher.spawn_guarded(self.boot.as_ref().ok_or(std::io::ErrorKind::NotFound)?)?;
         if launcher.settings.interactive {
-            worker.send(ToRunner::Rehearse(rehearsals));
+            worker.send(ToRunner::Rehearse(rehearsal));
         }
         Ok(Runner {
             worker,
             state: State::Booting,
-            rehearsed: rehearsals == FULL_REHEARSAL,
+            rehearsed: rehearsal == FULL_REHEARSAL,
             last_start: None,
         })
     }

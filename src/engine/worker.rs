@@ -102,6 +102,10 @@ impl<To, From> Worker<To, From> {
         sys::scheduling::time_used(self.child.as_ref()?)
     }
 
+    pub fn demote_compilers(&self) {
+        self.child.iter().for_each(sys::scheduling::demote_compilers);
+    }
+
     pub fn wants_processor(&self) -> bool {
         self.child.as_ref().is_some_and(sys::scheduling::wants_processor)
     }

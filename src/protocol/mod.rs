@@ -157,8 +157,8 @@ pub enum ToRunner {
     Run(Run),
     /// Asks for [`FromRunner::Swapped`].
     Swap(Arc<Build>),
-    /// Rehearse this many times while idle.
-    Rehearse(u32),
+    /// Rehearse while idle, until that has taken this long.
+    Rehearse(Duration),
     Input(#[serde(with = "serde_bytes")] Vec<u8>),
     EndOfInput,
     /// The answer to [`FromRunner::WantsClass`].

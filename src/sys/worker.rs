@@ -130,6 +130,15 @@ pub fn prefer_utf8_locale() {
     }
 }
 
+/// Gives the system back the pages that the C library holds free.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it has no preconditions.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Ends the process now, without the exit handlers that would race with a running JVM.
 pub fn exit_now(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.

@@ -13,6 +13,7 @@ use crate::engine::{
 };
 use crate::program::{Build, Ending, Entry, LineMap, Made, Outcome, Values};
 use crate::protocol::{Compilation, ToRunner};
+use crate::sys;
 
 /// The newest live run, which stands for every later text that behaves as its own did.
 pub struct LastLive {
@@ -47,6 +48,12 @@ impl Driver {
             _ => {}
         }
         self.note_typing();
+        if matches!(request.then, Then::Trials(_)) {
+            self.bench.held = None;
+            if self.bench.pause.is_some() && sys::scheduling::is_crowded() {
+                return self.bench.held = Some(request);
+            }
+        }
         let is_same_run = matches!(request.then, Then::Nothing | Then::Swap);
         self.compiler
             .push(Job::Compile(request, if is_same_run { self.found.clone() } else { Vec::new() }));

@@ -3,6 +3,7 @@
 //! They share the live run's warm JVM. Only while that run rests, as it does when it waits for
 //! input, do they get a runner of their own.
 
+use std::cell::LazyCell;
 use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::engine::{
 };
 use crate::program::{Build, Ending, Outcome, Probes, Snapshot, Stream};
 use crate::protocol::{Compilation, FromRunner, Run, ToRunner};
+use crate::sys;
 
 #[derive(Default)]
 pub struct Bench {
@@ -32,6 +34,8 @@ pub struct Bench {
     has_lost_runner: bool,
     /// When typing will have paused, unless it has.
     pub pause: Option<Instant>,
+    /// The compile for trials that waits for that pause, as the machine is crowded.
+    pub held: Option<Request>,
     pub side: LiveLane,
 }
 
@@ -175,6 +179,10 @@ impl Driver {
     pub(super) fn advance_trials(&mut self) {
         let bench = &mut self.bench;
         bench.pause.take_if(|pause| *pause <= Instant::now());
+        if let Some(request) = bench.held.take_if(|_| bench.pause.is_none()) {
+            bench.pause = Some(Instant::now());
+            self.compiler.push(Job::Compile(request, Vec::new()));
+        }
         let Some(subject) = bench.subject.as_ref().filter(|subject| subject.is_current) else {
             return;
         };
@@ -186,7 +194,8 @@ impl Driver {
             }
             Some(_) => return,
         };
-        let is_due = |&index: &usize| bench.pause.is_none() || is_warm && bench.is_light(index);
+        let has_room = LazyCell::new(|| is_warm && !sys::scheduling::is_crowded());
+        let is_due = |&index: &usize| bench.pause.is_none() || *has_room && bench.is_light(index);
         let next = bench.pending.iter().position(is_due);
         let Some(index) = next.and_then(|next| bench.pending.remove(next)) else { return };
         let trial = bench.set.trials[index].clone();

@@ -29,6 +29,8 @@ use crate::sys;
 const WARM_UP: Duration = Duration::from_millis(1500);
 /// Warming up waits this long after an edit, as another is likely and would have to wait for it.
 const TYPING_GAP: Duration = Duration::from_millis(400);
+/// After this long without a request, the memory that is free is given back.
+const RESTING: Duration = Duration::from_secs(2);
 /// The user's own program is warmed up on only if a key would wait no longer than this behind it.
 const QUICK: Duration = Duration::from_millis(40);
 
@@ -124,6 +126,9 @@ impl Warming {
             self.sample_is_slow |= own.is_some() && self.rounds > 10 && started.elapsed() > QUICK;
             self.left = self.left.saturating_sub(started.elapsed());
         }
-        Ok(requests.recv()?)
+        requests.recv_timeout(RESTING).or_else(|_| {
+            sys::worker::release_free_memory();
+            Ok(requests.recv()?)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::os::unix::net::UnixStream;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 use jni::objects::JObject;
@@ -19,6 +19,7 @@ use super::{
 };
 use crate::program::{Ending, Outcome};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
+use crate::sys;
 use crate::worker::intercept::{self, Hook, Original};
 use crate::worker::java::{self, Calls};
 use crate::worker::{inspect, listen};
@@ -28,7 +29,9 @@ struct Runner<'a> {
     vm: &'a JavaVM,
     supervisor: Supervisor,
     ids: Ids,
-    rehearsals_left: u32,
+    rehearsal_left: Duration,
+    /// How many runs and rehearsals have left their classes behind.
+    uncollected: u32,
 }
 
 /// What to set the counter to so that `main`, and the first thread that it starts, get the ids that
@@ -42,13 +45,16 @@ struct Ids {
 
 enum Job {
     Run(Run),
-    Rehearse(u32),
+    Rehearse(Duration),
 }
 
 /// An id for the supervising thread that no thread of a program will reach.
 const SUPERVISOR_ID: i64 = 1 << 40;
 /// Rehearsing waits this long after a run, as another is likely and would have to wait for it.
 const TYPING_GAP: Duration = Duration::from_millis(400);
+
+/// Only a full collection frees the classes of past runs, and the JVM would let them pile up.
+const RUNS_PER_COLLECTION: u32 = 40;
 
 static HALT: Original = Original::new();
 
@@ -68,7 +74,14 @@ pub fn serve(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
         let thread = launch::current_thread(env)?;
         let skipped = env.field(&thread, "tid", "J")?.j()? - SUPERVISOR_ID;
         let ids = Ids { main: ids.main - skipped, ..ids };
-        let mut runner = Runner { boot, vm: &vm, supervisor, ids, rehearsals_left: 0 };
+        let mut runner = Runner {
+            boot,
+            vm: &vm,
+            supervisor,
+            ids,
+            rehearsal_left: Duration::ZERO,
+            uncollected: 0,
+        };
         let mut gap = Duration::ZERO;
         while env.with_local_frame(64, |env| runner.serve_one(env, &jobs, gap))? {
             gap = TYPING_GAP;
@@ -86,7 +99,7 @@ fn deliver(message: ToRunner) -> Option<Job> {
             garbage::reset();
             return Some(Job::Run(run));
         }
-        ToRunner::Rehearse(rounds) => return Some(Job::Rehearse(rounds)),
+        ToRunner::Rehearse(time) => return Some(Job::Rehearse(time)),
         ToRunner::Input(bytes) => input::give(bytes),
         ToRunner::EndOfInput => input::end(),
         ToRunner::Classes(found) => classes::add(found),
@@ -171,16 +184,24 @@ impl Runner<'_> {
         mut gap: Duration,
     ) -> anyhow::Result<Run> {
         loop {
-            let job = match self.rehearsals_left {
-                0 => Some(jobs.recv()?),
-                _ => jobs.recv_timeout(gap).ok(),
-            };
-            match job {
-                Some(Job::Run(run)) => return Ok(run),
-                Some(Job::Rehearse(rounds)) => self.rehearsals_left = rounds,
+            let is_cluttered = self.uncollected >= RUNS_PER_COLLECTION;
+            let has_work = is_cluttered || !self.rehearsal_left.is_zero();
+            match if has_work { jobs.recv_timeout(gap).ok() } else { Some(jobs.recv()?) } {
+                Some(Job::Run(run)) => {
+                    self.uncollected += 1;
+                    return Ok(run);
+                }
+                Some(Job::Rehearse(time)) => self.rehearsal_left = time,
+                None if is_cluttered => {
+                    inspect::collect_garbage(env);
+                    sys::worker::release_free_memory();
+                    self.uncollected = 0;
+                }
                 None => {
+                    let started = Instant::now();
                     rehearsal::rehearse(env, self.boot)?;
-                    (self.rehearsals_left, gap) = (self.rehearsals_left - 1, Duration::ZERO);
+                    self.rehearsal_left = self.rehearsal_left.saturating_sub(started.elapsed());
+                    (self.uncollected, gap) = (self.uncollected + 1, Duration::ZERO);
                 }
             }
         }

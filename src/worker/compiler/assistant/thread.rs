@@ -4,7 +4,7 @@ use std::io;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use jni::JavaVM;
@@ -32,6 +32,8 @@ const NICENESS: i32 = 3;
 /// Warming up waits until the compiler has done its own.
 const WARM_UP_DELAY: Duration = Duration::from_millis(1800);
 const WARM_UP_ROUNDS: usize = 24;
+/// On a busy machine it is cut short after this long.
+const WARM_UP: Duration = Duration::from_millis(1500);
 
 impl AssistThread {
     /// A guarded thread cannot change its priority, so this one is started before the worker is
@@ -82,10 +84,11 @@ fn serve(
     };
     vm.attach_current_thread(|env| {
         let mut assistant = Assistant::new(env, boot, options, assistance, replies.clone())?;
+        let started = Instant::now();
         loop {
             let question = match next.take().or_else(|| questions.try_recv().ok()) {
                 Some(question) => question,
-                None => match rehearsals.next() {
+                None => match rehearsals.next().filter(|_| started.elapsed() < WARM_UP) {
                     Some(round) => {
                         assistant.help(env, &Assistant::rehearsal(round));
                         continue;
