@@ -10,7 +10,7 @@ use super::launch::Launcher;
 use super::worker::Worker;
 use super::{Request, RunId, Then};
 use crate::program::{Diagnostic, Made, Snapshot};
-use crate::protocol::{Compilation, FromJavac, ToCompiler, ToJavac};
+use crate::protocol::{Compilation, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
 
 #[derive(Default)]
 pub struct CompileLane {
@@ -55,9 +55,6 @@ pub struct Done {
 const LIMIT: Duration = Duration::from_secs(60);
 /// A compile that a newer edit waits behind is given up after this long, or a few whole ones.
 const PATIENCE: Duration = Duration::from_secs(3);
-
-/// Typing has paused after this long, or after a few whole compiles, as a key would wait behind one.
-const PAUSE: Duration = Duration::from_secs(1);
 
 impl Job {
     /// Whether a newer edit makes this one pointless.
@@ -191,7 +188,7 @@ impl CompileLane {
             Job::Compile(request, also) | Job::Confirm(request, also)
                 if compilation.made == Made::Spliced =>
             {
-                let due = Instant::now() + PAUSE.max(4 * self.whole.min(PATIENCE));
+                let due = Instant::now() + TYPING_PAUSE.max(4 * self.whole.min(PATIENCE));
                 let is_newest = self
                     .waiting
                     .iter()

@@ -33,6 +33,9 @@ pub const JAVAC_INTERNALS: [&str; 6] = [
     "com.sun.tools.javac.util",
 ];
 
+/// Typing has paused after this long. Work that a key would have to wait behind is left until then.
+pub const TYPING_PAUSE: Duration = Duration::from_secs(1);
+
 /// The most output that one message carries.
 pub const OUTPUT_CHUNK: usize = 16 << 10;
 

@@ -16,7 +16,7 @@ use crate::engine::{
     Event, Request, RunId, RunKind, Then, Trial, TrialEvent, Trials, Tried, new_dice,
 };
 use crate::program::{Build, Ending, Outcome, Probes, Snapshot, Stream};
-use crate::protocol::{Compilation, FromRunner, Run, ToRunner};
+use crate::protocol::{Compilation, FromRunner, Run, TYPING_PAUSE, ToRunner};
 use crate::sys;
 
 #[derive(Default)]
@@ -71,8 +71,6 @@ struct Running {
     since: Instant,
 }
 
-/// Typing has paused this long after a request.
-const PAUSE: Duration = Duration::from_millis(700);
 /// A trial with more input, or that took longer the last time, waits for a pause.
 const LARGE_INPUT: usize = 32 << 10;
 const SLOW: Duration = Duration::from_millis(150);
@@ -111,7 +109,7 @@ impl Driver {
 
     pub(super) fn note_typing(&mut self) {
         let is_wanted = self.launcher.settings.interactive && !self.bench.set.trials.is_empty();
-        self.bench.pause = is_wanted.then(|| Instant::now() + PAUSE);
+        self.bench.pause = is_wanted.then(|| Instant::now() + TYPING_PAUSE);
     }
 
     /// Makes what `request` has compiled to the subject, if the trials are meant for it.
@@ -180,6 +178,7 @@ impl Driver {
         let bench = &mut self.bench;
         bench.pause.take_if(|pause| *pause <= Instant::now());
         if let Some(request) = bench.held.take_if(|_| bench.pause.is_none()) {
+            // So that the driver does not sleep before the compiler has its job.
             bench.pause = Some(Instant::now());
             self.compiler.push(Job::Compile(request, Vec::new()));
         }

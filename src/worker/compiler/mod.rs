@@ -22,15 +22,11 @@ pub use self::assistant::AssistThread;
 use self::compile::Compiler;
 use super::java::{self, Calls};
 use crate::program::{CompileOptions, Snapshot, Source};
-use crate::protocol::{Boot, FromJavac, ToCompiler, ToJavac};
+use crate::protocol::{Boot, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
 use crate::sys;
 
 /// How long javac is exercised in all, after which more gains little.
 const WARM_UP: Duration = Duration::from_millis(1500);
-/// Warming up waits this long after an edit, as another is likely and would have to wait for it.
-const TYPING_GAP: Duration = Duration::from_millis(400);
-/// After this long without a request, the memory that is free is given back.
-const RESTING: Duration = Duration::from_secs(2);
 /// The user's own program is warmed up on only if a key would wait no longer than this behind it.
 const QUICK: Duration = Duration::from_millis(40);
 
@@ -113,7 +109,7 @@ impl Warming {
         requests: &Receiver<ToCompiler>,
     ) -> anyhow::Result<ToCompiler> {
         // The first request opens a file, and the user reads before typing.
-        let mut pause = if self.served > 1 { TYPING_GAP } else { Duration::ZERO };
+        let mut pause = if self.served > 1 { TYPING_PAUSE } else { Duration::ZERO };
         while !self.left.is_zero() {
             if let Ok(request) = requests.recv_timeout(std::mem::take(&mut pause)) {
                 return Ok(request);
@@ -126,7 +122,7 @@ impl Warming {
             self.sample_is_slow |= own.is_some() && self.rounds > 10 && started.elapsed() > QUICK;
             self.left = self.left.saturating_sub(started.elapsed());
         }
-        requests.recv_timeout(RESTING).or_else(|_| {
+        requests.recv_timeout(TYPING_PAUSE).or_else(|_| {
             sys::worker::release_free_memory();
             Ok(requests.recv()?)
         })

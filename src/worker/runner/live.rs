@@ -18,7 +18,7 @@ use super::{
     reuse, streams,
 };
 use crate::program::{Ending, Outcome};
-use crate::protocol::{Boot, FromRunner, Run, ToRunner};
+use crate::protocol::{Boot, FromRunner, Run, TYPING_PAUSE, ToRunner};
 use crate::sys;
 use crate::worker::intercept::{self, Hook, Original};
 use crate::worker::java::{self, Calls};
@@ -50,9 +50,6 @@ enum Job {
 
 /// An id for the supervising thread that no thread of a program will reach.
 const SUPERVISOR_ID: i64 = 1 << 40;
-/// Rehearsing waits this long after a run, as another is likely and would have to wait for it.
-const TYPING_GAP: Duration = Duration::from_millis(400);
-
 /// Only a full collection frees the classes of past runs, and the JVM would let them pile up.
 const RUNS_PER_COLLECTION: u32 = 40;
 
@@ -84,7 +81,7 @@ pub fn serve(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
         };
         let mut gap = Duration::ZERO;
         while env.with_local_frame(64, |env| runner.serve_one(env, &jobs, gap))? {
-            gap = TYPING_GAP;
+            gap = TYPING_PAUSE;
         }
         Ok(())
     })
