@@ -141,7 +141,7 @@ fn what_cannot_be_tested_says_why() {
     sandbox.write("B.java", program(""));
     test(&[]).fails(2, "may be meant for B.java");
     assert_eq!(verdicts(&sandbox, &["A.java", "."]), "accepted");
-    test(&[".", "--cwd", "gone"]).fails(2, "working folder gone does not exist");
+    test(&[".", "--cwd", "gone"]).fails(2, "/gone does not exist");
     sandbox.write("A.java", program("int x = y;"));
     test(&["."]).fails(1, "A.java:3:9: error");
 }

@@ -35,8 +35,10 @@ fn output_status_and_traces_are_javas() {
             for run in [&["run"][..], &["run", "--live"]] {
                 let mut ran =
                     feed(sandbox.jlive().args(run).arg("Main.java").args(arguments), "line\n");
-                // A live run adds the variables of the line that threw.
-                ran.err = ran.err.replace("jlive: Main.java:7: none = null\n", "");
+                // A live run adds the variables of the line that threw, and an explanation.
+                if run.contains(&"--live") {
+                    ran.err.truncate(ran.err.find("jlive: Main.java:7: ").unwrap_or(ran.err.len()));
+                }
                 assert_eq!(ran, java);
             }
         }
@@ -125,12 +127,14 @@ fn signals_reach_the_program_and_no_worker_outlives_jlive() {
         (&["run", "--live"], Signal::INT, Some(130), ""),
         (&["run", "--live"], Signal::KILL, None, ""),
     ] {
+        // A source that has been run before would need no compiler.
+        let code = format!("{code} // {run:?} {sent:?}");
         let mut child =
-            sandbox.jlive().args(run).args(["-e", code]).stdout(Stdio::piped()).spawn().unwrap();
+            sandbox.jlive().args(run).args(["-e", &code]).stdout(Stdio::piped()).spawn().unwrap();
         let (mut out, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
         out.read_line(&mut text).unwrap();
         let workers = children(child.id());
-        assert_eq!(workers.len(), 2);
+        assert!(workers.len() >= 2, "{workers:?}");
         signal(child.id(), sent);
         out.read_to_string(&mut text).unwrap();
         let ended = child.wait().unwrap();

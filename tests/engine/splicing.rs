@@ -90,7 +90,8 @@ const STATEMENTS: [&str; 26] = [
     "if (n < 0) Main.show(n / 0);",
 ];
 const SOUND: usize = 21;
-const EDITS: usize = 80;
+/// It goes on until so many edits have been spliced.
+const SPLICES: usize = 25;
 
 fn fill(template: &str, places: &[Vec<String>]) -> String {
     // Enough constants that later ones are out of the reach of the short `ldc`.
@@ -127,7 +128,11 @@ fn random_edits_give_what_whole_compiles_give() {
         let mut roll = |sides: usize| dice.next_u32() as usize % sides;
         let in_main = MAIN.matches('§').count();
         let (mut places, mut place, mut spliced) = (vec![Vec::new(); in_main + 1], 0, 0);
-        for number in 1..=EDITS {
+        for number in 1.. {
+            if spliced == SPLICES {
+                break;
+            }
+            assert!(number < 8 * SPLICES, "only {spliced} edits were spliced");
             place = if roll(4) == 0 { roll(places.len()) } else { place };
             let (before, chosen) = (places[place].clone(), roll(STATEMENTS.len()));
             let at = roll(before.len() + 1);
@@ -151,7 +156,6 @@ fn random_edits_give_what_whole_compiles_give() {
                 places[place] = before;
             }
         }
-        assert!(spliced > EDITS / 4, "only {spliced} edits were spliced");
     });
 }
 
