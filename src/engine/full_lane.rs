@@ -164,7 +164,7 @@ impl FullLane {
             return;
         };
         let Some(worker) = &running.runner.worker else { return };
-        let (now, used) = (Instant::now(), worker.processor_time());
+        let (now, used) = (Instant::now(), worker.time_used().unwrap_or_default());
         if let Some((since, before)) =
             std::mem::replace(&mut running.waiting, waits.then_some((now, used)))
         {

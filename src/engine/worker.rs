@@ -94,10 +94,6 @@ impl<To, From> Worker<To, From> {
         self.child.as_ref().is_some_and(sys::worker::is_alive)
     }
 
-    pub fn processor_time(&self) -> Duration {
-        self.child.as_ref().and_then(sys::family::processor_time).unwrap_or_default()
-    }
-
     pub fn time_used(&self) -> Option<Duration> {
         sys::scheduling::time_used(self.child.as_ref()?)
     }

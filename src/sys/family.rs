@@ -1,7 +1,6 @@
 //! The processes that a program has started, which end when it is stopped.
 
 use std::fs;
-use std::process::Child;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -45,17 +44,6 @@ impl Family {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
-}
-
-/// The time that all of a child's threads have computed for. Only Linux tells.
-pub fn processor_time(child: &Child) -> Option<Duration> {
-    /// The fields of `stat` between the name and the times in user and kernel mode.
-    const SKIPPED: usize = 11;
-    /// Linux reports these in hundredths of a second, whatever its own clock.
-    const TICK: Duration = Duration::from_millis(10);
-    let stat = fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
-    let times = stat.rsplit_once(") ")?.1.split(' ').skip(SKIPPED).take(2);
-    times.map(|ticks| Some(TICK * ticks.parse().ok()?)).sum()
 }
 
 fn children(parent: i32) -> Vec<Pid> {

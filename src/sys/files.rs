@@ -1,13 +1,12 @@
 //! Writes files so that a failure part of the way leaves the old contents whole.
 
-use std::fs::{self, File, Metadata, OpenOptions, Permissions};
+use std::fs::{self, File, OpenOptions, Permissions, TryLockError};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{Access, FlockOperation, OFlags, XattrFlags};
-use rustix::io::Errno;
+use rustix::fs::{Access, OFlags, XattrFlags};
 use tempfile::NamedTempFile;
 
 use super::folders;
@@ -89,27 +88,7 @@ pub fn take_turn(path: &Path) -> Option<File> {
 
 /// False only if another holds the lock: a file system with no locks must not stop a save.
 fn try_lock(file: &File) -> bool {
-    rustix::fs::flock(file, FlockOperation::NonBlockingLockExclusive) != Err(Errno::WOULDBLOCK)
-}
-
-/// Differs once a file has been written or replaced, within the grain of the file system's clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    changed: (i64, i64),
-    modified: (i64, i64),
-}
-
-impl From<&Metadata> for Stamp {
-    fn from(file: &Metadata) -> Self {
-        Self {
-            inode: file.ino(),
-            size: file.size(),
-            changed: (file.ctime(), file.ctime_nsec()),
-            modified: (file.mtime(), file.mtime_nsec()),
-        }
-    }
+    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
 }
 
 /// A file name that stands for `path`, by whichever symbolic links it is reached.

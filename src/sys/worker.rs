@@ -17,12 +17,13 @@ pub fn own_executable() -> io::Result<PathBuf> {
     if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }
 
-/// Makes the kernel kill the child when the *thread* that spawns it ends, `kill -9` included.
+/// Makes Linux kill the child when the *thread* that spawns it ends, `kill -9` included.
 pub fn die_with_this_thread(command: &mut Command) -> &mut Command {
     // SAFETY: the closure makes one system call, and neither allocates nor locks.
     unsafe { command.pre_exec(die_with_parent) }
 }
 
+/// Elsewhere than on Linux a worker has only the end of its socket to go by, which it watches for.
 fn die_with_parent() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -59,7 +60,7 @@ pub fn is_alive(child: &Child) -> bool {
 
 /// Takes over the socket that [`spawn_connected`] passed. The program's own children do not get it.
 ///
-/// From now on the process dies with the thread that spawned it. If that has gone already, the
+/// On Linux, the process now dies with the thread that spawned it. If that has gone already, the
 /// socket is closed.
 pub fn inherited_socket(number: RawFd) -> io::Result<UnixStream> {
     if number <= libc::STDERR_FILENO {

@@ -8,7 +8,8 @@ use encoding_rs::Encoding;
 
 use super::format::{Format, Lacking};
 use crate::config::Outside;
-use crate::sys::files::{self, Stamp};
+use crate::sys::files;
+use crate::sys::watching::Stamp;
 use crate::text::{DecodeError, MAX_SOURCE_BYTES, decode, printable, read_source, unix_lines};
 
 /// A file as it was last seen on the disk.
@@ -92,7 +93,7 @@ impl DiskFile {
 
     /// The file as it is now, if it has other bytes or is gone. An untouched file is not read.
     pub fn changed(&self) -> Result<Option<Self>, FileError> {
-        let stamp = fs::metadata(&self.path).ok().map(|file| Stamp::from(&file));
+        let stamp = Stamp::at(&self.path);
         if stamp.is_some() && stamp == self.stored.as_ref().and_then(|stored| stored.stamp) {
             return Ok(None);
         }
@@ -194,7 +195,7 @@ fn read(path: &Path) -> Result<Option<Stored>, DecodeError> {
         let kind = if metadata.is_dir() { "a folder" } else { "not an ordinary file" };
         return Err(io::Error::other(format!("it is {kind}")).into());
     }
-    let (stamp, is_read_only) = (Some(Stamp::from(&metadata)), !files::is_writable(path));
+    let (stamp, is_read_only) = (Some(Stamp::of(&metadata)), !files::is_writable(path));
     Ok(Some(Stored { bytes: read_source(file)?.into(), stamp, is_read_only }))
 }
 
