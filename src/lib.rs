@@ -1,6 +1,7 @@
 //! jlive: a terminal IDE for Java that runs the program on every keypress.
 //!
 //! `docs/architecture.md` names each part and the one direction in which imports point.
+#![cfg_attr(not(test), deny(unused_crate_dependencies))]
 
 pub mod assist;
 pub mod bytecode;

@@ -2,13 +2,10 @@
 
 use std::collections::HashSet;
 
-use anyhow::bail;
-use crossbeam_channel::Receiver;
-
 use super::arguments::Check;
-use super::{NOT_STARTED, report, say, source};
+use super::{NOT_STARTED, compiled, report, say, source};
 use crate::config::Config;
-use crate::engine::{Compiled, Engine, Event, Request, Settings, Then};
+use crate::engine::{Compiled, Engine, Request, Settings, Then};
 use crate::program::{Ending, Entry, Outcome, Snapshot};
 
 pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
@@ -52,18 +49,4 @@ pub fn check(arguments: &Check, config: &Config) -> anyhow::Result<u8> {
     }
     report.finished(&outcome)?;
     Ok(outcome.ending.exit_status())
-}
-
-/// Waits for the result of the one request that is under way.
-pub fn compiled(events: &Receiver<Event>) -> anyhow::Result<Compiled> {
-    loop {
-        match events.recv()? {
-            Event::Compiled(compiled) => return Ok(compiled),
-            Event::Failed(cause) => bail!(cause),
-            Event::Progress(progress) if std::io::IsTerminal::is_terminal(&std::io::stderr()) => {
-                say(&progress)
-            }
-            _ => {}
-        }
-    }
 }

@@ -5,19 +5,22 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::bail;
 
-use super::NOT_STARTED;
 use super::arguments::Doctor;
+use super::{NOT_STARTED, compiled};
 use crate::config::Config;
 use crate::engine::{Engine, Event, LiveRun, Request, Settings, Then, cache_folder};
 use crate::jdk::Jdk;
 use crate::program::{Ending, Snapshot, Source};
-use crate::sys;
 use crate::text::printable;
+use crate::{sys, tui};
 
 /// A live run of this must be held. Were it not, it would fail to delete what cannot exist.
 const TRIAL: &str = "class Trial { public static void main(String[] a) { new java.io.File(\"/dev/null/trial\").delete(); } }";
 
 pub fn doctor(arguments: &Doctor, config: &Config) -> anyhow::Result<u8> {
+    if arguments.keys {
+        return tui::show_keys().map(|()| 0);
+    }
     let mut healthy = true;
     match Jdk::find(arguments.jdk.as_deref().or(config.jdk.as_deref())) {
         Ok(jdk) => {
@@ -25,14 +28,11 @@ pub fn doctor(arguments: &Doctor, config: &Config) -> anyhow::Result<u8> {
             let trial = try_a_live_run(&jdk);
             healthy &= trial.is_ok();
             row("Cache", &cache(&jdk))?;
-            match trial {
-                Ok(()) => {
-                    row("Guard, in the JVM", "on: a trial run was held before its side effect")?
-                }
-                Err(error) => {
-                    row("Guard, in the JVM", &format!("the trial run failed: {error:#}"))?
-                }
-            }
+            let guard = match trial {
+                Ok(()) => "on: a trial run was held before its side effect".to_owned(),
+                Err(error) => format!("the trial run failed: {error:#}"),
+            };
+            row("Guard, in the JVM", &guard)?;
         }
         Err(error) => {
             healthy = false;
@@ -62,7 +62,7 @@ fn try_a_live_run(jdk: &Jdk) -> anyhow::Result<()> {
     let snapshot =
         Snapshot::of(Source { path: "/dev/null/nowhere/Trial.java".into(), text: TRIAL.into() });
     engine.submit(Request { revision: 0, snapshot, then: Then::Live(LiveRun::default()) });
-    if let Some(diagnostic) = super::check::compiled(&events)?.diagnostics.first() {
+    if let Some(diagnostic) = compiled(&events)?.diagnostics.first() {
         bail!("{}", diagnostic.message);
     }
     loop {

@@ -6,6 +6,7 @@ use anyhow::Context;
 use serde::Serialize;
 
 use super::arguments::Learn;
+use super::report::print_json;
 use crate::cases::Tester;
 use crate::config::Config;
 use crate::engine::Settings;
@@ -21,12 +22,6 @@ enum Event<'a> {
     Verified { name: &'a str, faults: &'a [String] },
     Exercise { name: &'a str, title: &'a str, topic: &'a str, state: &'a str, hints: usize },
     Progress { course: &'a str, done: usize, total: usize },
-}
-
-impl Event<'_> {
-    fn print(&self) -> anyhow::Result<()> {
-        Ok(writeln!(io::stdout(), "{}", serde_json::to_string(self)?)?)
-    }
 }
 
 pub fn learn(arguments: Learn, config: Config, mistakes: Vec<String>) -> anyhow::Result<u8> {
@@ -72,7 +67,7 @@ fn check_course(course: &Course, settings: Settings, json: bool) -> anyhow::Resu
         let (name, faults) = (&exercise.name, verify(exercise, &mut tester)?);
         sound += usize::from(faults.is_empty());
         if json {
-            Event::Verified { name, faults: &faults }.print()?;
+            print_json(&Event::Verified { name, faults: &faults })?;
         } else if faults.is_empty() {
             writeln!(out, "ok    {name}")?;
         } else {
@@ -98,14 +93,14 @@ fn print_report(course: &Course, file: &ProgressFile, json: bool) -> anyhow::Res
         let (state, hints) = (record.state.name(), record.hints.min(exercise.hints.len()));
         if json {
             let Exercise { name, title, topic, .. } = exercise;
-            Event::Exercise { name, title, topic, state, hints }.print()?;
+            print_json(&Event::Exercise { name, title, topic, state, hints })?;
         }
         let (name, topic) = (exercise.name.clone(), printable(&exercise.topic));
         let hints = format!("{hints} of {}", exercise.hints.len());
         rows.push([format!("{number}"), name, topic, state.into(), hints]);
     }
     if json {
-        return Event::Progress { course: &course.id, done, total }.print();
+        return Ok(print_json(&Event::Progress { course: &course.id, done, total })?);
     }
     let widths: [_; 5] =
         std::array::from_fn(|at| rows.iter().map(|row| width(&row[at], 1)).max().unwrap_or(0));

@@ -1,10 +1,13 @@
 //! Arguments, and one small file for each command.
 
 mod arguments;
+mod caller;
 mod check;
 mod doctor;
 mod ide;
 mod learn;
+mod options;
+mod reference;
 mod report;
 mod run;
 mod source;
@@ -12,11 +15,16 @@ mod test;
 mod watch;
 
 use std::env;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use anyhow::bail;
+use crossbeam_channel::Receiver;
+
 use self::arguments::{Arguments, Command};
+pub use self::reference::definitions;
 use crate::config::{Config, Outside};
+use crate::engine::{Compiled, Event};
 use crate::program::Ending;
 use crate::protocol::WORKER_ARGUMENT;
 use crate::text::printable_lines;
@@ -41,7 +49,7 @@ pub fn main() -> ExitCode {
                 .downcast_ref::<io::Error>()
                 .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
             {
-                return ExitCode::from(128 + libc::SIGPIPE as u8);
+                return ExitCode::from(Ending::Stopped(libc::SIGPIPE).exit_status());
             }
             say(&format!("{error:#}"));
             let is_refusal = error.is::<Outside>();
@@ -63,8 +71,21 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<u8> {
         Command::Test(arguments) => test::test(&arguments, &config),
         Command::Watch(arguments) => watch::watch(&arguments, &config, mistakes),
         Command::Learn(arguments) => learn::learn(arguments, config, mistakes),
-        Command::Doctor(arguments) if arguments.keys => crate::tui::show_keys().map(|()| 0),
         Command::Doctor(arguments) => doctor::doctor(&arguments, &config),
+        Command::Completions { shell } => reference::completions(shell),
+        Command::Manual { folder } => reference::manual(&folder),
+    }
+}
+
+/// Waits for the result of the one request that is under way.
+fn compiled(events: &Receiver<Event>) -> anyhow::Result<Compiled> {
+    loop {
+        match events.recv()? {
+            Event::Compiled(compiled) => return Ok(compiled),
+            Event::Failed(cause) => bail!(cause),
+            Event::Progress(progress) if io::stderr().is_terminal() => say(&progress),
+            _ => {}
+        }
     }
 }
 

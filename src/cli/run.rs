@@ -1,26 +1,21 @@
 //! `jlive run`: one run, full or live, on the caller's streams.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
-use std::thread;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail};
-use crossbeam_channel::{Receiver, Sender, select};
-use signal_hook::iterator::Signals;
+use anyhow::{Context, bail};
+use crossbeam_channel::{Receiver, select};
 
 use super::arguments::Run;
 use super::report::{self, Report};
-use super::{check, say, source};
+use super::{caller, compiled, say, source};
 use crate::config::Config;
-use crate::engine::{
-    Engine, Event, FullRun, Input, Invocation, LiveRun, Request, Streams, Then, new_dice,
-};
+use crate::engine::{Engine, Event, FullRun, LiveRun, Request, Streams, Then, new_dice};
 use crate::program::{Ending, Entry, Outcome, Probes, Severity, Snapshot, Values};
 
 /// The name that `-e` code has in diagnostics and stack traces.
 const EVAL_NAME: &str = "snippet.jsh";
-const INPUT_CHUNK: usize = 64 << 10;
 
 pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
     let running = &arguments.running;
@@ -34,11 +29,8 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
             (source::read(&name, running.compiling.encoding)?, name)
         }
     };
-    let input = running.input.as_deref().map(open_input).transpose()?;
-    let invocation = Invocation {
-        arguments: words.map(|word| word.to_string_lossy().into_owned()).collect(),
-        folder: running.cwd.clone(),
-    };
+    let input = running.input.as_deref().map(caller::open_input).transpose()?;
+    let invocation = running.invocation(words.as_slice());
     let then = if arguments.live {
         Then::Live(LiveRun {
             invocation,
@@ -61,7 +53,7 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
 
     // A script that reads the errors of a full run must find those that `java` would leave there.
     let stays_quiet = !arguments.json && !arguments.live && !io::stderr().is_terminal();
-    let mut compiled = check::compiled(&events)?;
+    let mut compiled = compiled(&events)?;
     compiled.diagnostics.retain(|found| !stays_quiet || found.severity == Severity::Error);
     compiled.diagnostics.iter().try_for_each(|diagnostic| report.diagnostic(diagnostic))?;
     let mut outcome = match (compiled.entry.why_no_main(&name), compiled.entry) {
@@ -74,15 +66,6 @@ pub fn run(arguments: &Run, config: &Config) -> anyhow::Result<u8> {
     Ok(outcome.ending.exit_status())
 }
 
-pub fn open_input(name: &Path) -> anyhow::Result<File> {
-    let file = if name.is_dir() {
-        Err(anyhow!("it is a folder"))
-    } else {
-        File::open(name).map_err(Into::into)
-    };
-    file.with_context(|| format!("cannot read the input {}", name.display()))
-}
-
 /// Passes the run's output on, and input and signals to it, until it ends.
 fn follow(
     engine: &Engine,
@@ -90,10 +73,10 @@ fn follow(
     report: &mut dyn Report,
     input: Option<File>,
 ) -> anyhow::Result<Outcome> {
-    let signals = signals()?;
+    let signals = caller::signals()?;
     let (ask, portions) = match input {
-        Some(file) => reader(file)?,
-        None => reader(io::stdin())?,
+        Some(file) => caller::reader(file)?,
+        None => caller::reader(io::stdin())?,
     };
     let (mut missing, mut recorded) = (Vec::new(), Values::default());
     loop {
@@ -121,33 +104,4 @@ fn follow(
             },
         }
     }
-}
-
-/// The signals that ask jlive to stop, which the program should get as it would from `java`.
-pub fn signals() -> io::Result<Receiver<i32>> {
-    let mut signals = Signals::new([libc::SIGINT, libc::SIGTERM, libc::SIGHUP])?;
-    let (sender, receiver) = crossbeam_channel::unbounded();
-    thread::Builder::new()
-        .spawn(move || signals.forever().try_for_each(|signal| sender.send(signal)))?;
-    Ok(receiver)
-}
-
-/// Reads a portion of `input` each time that it is asked to, so that a program that reads nothing
-/// takes nothing from the caller.
-pub fn reader(
-    mut input: impl Read + Send + 'static,
-) -> io::Result<(Sender<()>, Receiver<io::Result<Input>>)> {
-    let (ask, asked) = crossbeam_channel::unbounded();
-    let (sender, portions) = crossbeam_channel::unbounded();
-    thread::Builder::new().spawn(move || {
-        let mut buffer = vec![0; INPUT_CHUNK];
-        asked.iter().try_for_each(|()| {
-            let read = input.read(&mut buffer);
-            let portion = |count| {
-                if count == 0 { Input::End } else { Input::Bytes(buffer[..count].to_vec()) }
-            };
-            sender.send(read.map(portion))
-        })
-    })?;
-    Ok((ask, portions))
 }

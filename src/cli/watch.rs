@@ -9,9 +9,9 @@ use crossbeam_channel::{Receiver, select_biased};
 
 use super::arguments::Watch;
 use super::report::{self, Reload, Report};
-use super::{run, say, source};
+use super::{caller, say, source};
 use crate::config::Config;
-use crate::engine::{Invocation, Settings, Streams};
+use crate::engine::{Settings, Streams};
 use crate::program::{Ending, Outcome, Severity};
 use crate::sys::watching::wait_for_reader_to_go;
 use crate::tui;
@@ -25,7 +25,7 @@ pub fn watch(arguments: &Watch, config: &Config, mistakes: Vec<String>) -> anyho
     if has_screen {
         return tui::watch(plan, arguments.theme.as_deref(), config, mistakes);
     }
-    let signals = run::signals()?;
+    let signals = caller::signals()?;
     let mut session = Session::start(plan)?;
     let signal = stream(&session, &signals, report::new(arguments.json, given).as_mut())?;
     session.close()?;
@@ -40,7 +40,7 @@ fn plan(arguments: &Watch, config: &Config, has_screen: bool) -> anyhow::Result<
     let settings = running.settings(config)?;
     source::admit(&name, &settings)?;
     source::read(&name, encoding)?;
-    running.input.as_deref().map(run::open_input).transpose()?;
+    running.input.as_deref().map(caller::open_input).transpose()?;
     for path in also.iter().filter(|path| !path.exists()) {
         say(&format!("{} does not exist yet, and is watched for", path.display()));
     }
@@ -62,10 +62,7 @@ fn plan(arguments: &Watch, config: &Config, has_screen: bool) -> anyhow::Result<
         file: file.clone(),
         read: Box::new(move || source::read(&file, encoding)),
         main: running.main.clone(),
-        invocation: Invocation {
-            arguments: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
-            folder: running.cwd.clone(),
-        },
+        invocation: running.invocation(words),
         settings: Settings { with_fixes: arguments.json, ..settings },
         kind,
         streams,
@@ -80,7 +77,7 @@ fn stream(
     signals: &Receiver<i32>,
     report: &mut dyn Report,
 ) -> anyhow::Result<i32> {
-    let (ask, portions) = run::reader(io::stdin())?;
+    let (ask, portions) = caller::reader(io::stdin())?;
     // The program writes to the pipe itself, so nothing else would tell that `head` has gone.
     let (tell, reader_gone) = crossbeam_channel::bounded(1);
     let for_thread = tell.clone();

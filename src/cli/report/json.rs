@@ -140,7 +140,7 @@ fn decoders() -> [(&'static str, Decoder); 2] {
     ["stdout", "stderr"].map(|name| (name, UTF_8.new_decoder_without_bom_handling()))
 }
 
-fn print(event: &Event) -> io::Result<()> {
+pub fn print(event: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(event)?;
     line.push(b'\n');
     io::stdout().write_all(&line)

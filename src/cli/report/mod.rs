@@ -7,6 +7,7 @@ mod verdicts;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use self::json::print as print_json;
 use crate::cases::Judgement;
 use crate::program::{Diagnostic, Ending, Outcome, Stream, Values};
 
