@@ -24,6 +24,7 @@ mod suggestions;
 mod target;
 mod terminal;
 mod text_area;
+mod theme;
 mod tone;
 mod values;
 mod view;

@@ -18,7 +18,7 @@ use super::keymap::Keymap;
 use super::place::file_and_position;
 use super::terminal::{Keyboard, Terminal, signals};
 use crate::config::Config;
-use crate::editor::{ColorDepth, Theme};
+use super::theme::{ColorDepth, Theme};
 use crate::engine::{self, Answers, Engine};
 
 #[derive(Default)]

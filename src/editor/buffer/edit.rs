@@ -82,12 +82,6 @@ impl Buffer {
         line
     }
 
-    /// One undo step, which leaves the cursor after `text`.
-    pub fn replace(&mut self, range: Range<Position>, text: &str) {
-        let (anchor, cursor) = (self.lines.spot(range.start), self.lines.spot(range.end));
-        self.replace_spots(Selection { anchor, cursor }.range(), text);
-    }
-
     fn replace_spots(&mut self, range: Range<Spot>, text: &str) {
         self.operate(|buffer| buffer.write(range, &plain(text)));
     }

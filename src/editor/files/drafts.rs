@@ -28,7 +28,6 @@ pub struct Drafts {
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub text: String,
-    pub written: SystemTime,
     /// Whether the file is no longer the one that this text was edited from.
     pub file_changed: bool,
 }
@@ -88,7 +87,7 @@ impl Drafts {
             }
             self.own.insert(key, (path, lock));
             let file_changed = stored.edited_from != fingerprint(file);
-            return Some(Draft { text: stored.text, written: stored.written, file_changed });
+            return Some(Draft { text: stored.text, file_changed });
         }
         None
     }

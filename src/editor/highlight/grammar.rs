@@ -38,7 +38,7 @@ pub enum Syntax {
 
 impl Syntax {
     /// In order, each with the start of its scopes in the grammar.
-    pub(in crate::editor) const SCOPES: [(Self, &str); 16] = [
+    pub const SCOPES: [(Self, &str); 16] = [
         (Self::Comment, "comment"),
         (Self::DocTag, "keyword.other.documentation"),
         (Self::String, "string.quoted"),

@@ -144,7 +144,8 @@ mod tests {
             let (mut kept, mut fresh) = (Highlighter::default(), Highlighter::default());
             let at = |(line, column)| Position { line, column };
             for (start, end, text) in edits {
-                buffer.replace(at(start)..at(end), &text);
+                buffer.select(at(start)..at(end));
+                buffer.paste(&text);
                 kept.update(&buffer, start.0..start.0 + 2);
             }
             prop_assert!(kept.update(&buffer, 1..99) && fresh.update(&buffer, 1..99));

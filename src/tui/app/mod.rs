@@ -47,7 +47,7 @@ use super::target::Targets;
 use super::tone::{Note, Tone};
 use super::values::Annotations;
 use crate::config::Indentation;
-use crate::editor::{ColorDepth, Theme};
+use super::theme::{ColorDepth, Theme};
 use crate::engine::Engine;
 
 pub struct App {

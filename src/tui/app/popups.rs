@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::App;
-use crate::editor::{Edit, Motion, Theme};
+use crate::editor::{Edit, Motion};
+use crate::tui::theme::{Theme};
 use crate::tui::action::{Action, GROUPS, Scope, commands};
 use crate::tui::disk::{Destination, Job};
 use crate::tui::layout::Pane;

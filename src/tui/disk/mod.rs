@@ -13,7 +13,8 @@ pub use store::Store;
 
 use crate::cases::{Case, CaseFiles};
 use crate::config::ProgramSettings;
-use crate::editor::{ColorDepth, DiskFile, Draft, FileError, Theme};
+use crate::editor::{DiskFile, Draft, FileError};
+use crate::tui::theme::{ColorDepth, Theme};
 use crate::learn::{Change, ProgressFile};
 use crate::text::Position;
 

@@ -5,7 +5,8 @@ use ratatui::style::{Color, Modifier};
 use super::line::Pen;
 use super::transcript::Transcript;
 use crate::program::Stream;
-use crate::tui::terminal::{ATTRIBUTES, BASIC_COLOURS};
+use crate::tui::terminal::ATTRIBUTES;
+use crate::tui::theme::SIXTEEN;
 
 /// How long a control string may be; the rest of it is ignored.
 const CONTROL_STRING_BYTES: usize = 1 << 16;
@@ -135,7 +136,7 @@ impl Printer {
         let pen = &mut self.pen;
         let attribute = |code| ATTRIBUTES.iter().filter(move |on| on.0 == code).map(|on| on.1);
         while let Some(code) = codes.next() {
-            let basic = BASIC_COLOURS[usize::from(code % 10 % 8) + if code >= 90 { 8 } else { 0 }];
+            let basic = SIXTEEN[usize::from(code % 10 % 8) + if code >= 90 { 8 } else { 0 }];
             match code {
                 0 => *pen = Pen { stream: pen.stream, ..Pen::PLAIN },
                 1..=9 => pen.modifier.extend(attribute(code)),
@@ -234,11 +235,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::editor::seeded(256))]
 
         #[test]
         fn no_control_character_is_ever_kept(

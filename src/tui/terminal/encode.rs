@@ -9,25 +9,7 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 
-/// The 16 basic colours, in the order of their numbers.
-pub const BASIC_COLOURS: [Color; 16] = [
-    Color::Black,
-    Color::Red,
-    Color::Green,
-    Color::Yellow,
-    Color::Blue,
-    Color::Magenta,
-    Color::Cyan,
-    Color::Gray,
-    Color::DarkGray,
-    Color::LightRed,
-    Color::LightGreen,
-    Color::LightYellow,
-    Color::LightBlue,
-    Color::LightMagenta,
-    Color::LightCyan,
-    Color::White,
-];
+use crate::tui::theme::SIXTEEN;
 
 /// The SGR code that switches each attribute on.
 pub const ATTRIBUTES: [(u16, Modifier); 7] = [
@@ -96,7 +78,7 @@ impl Encoder {
             let _ = write!(out, "{code};");
         }
         for (base, from, to) in [(30, fg, cell.fg), (40, bg, cell.bg)] {
-            let _ = match (to, BASIC_COLOURS.iter().position(|basic| *basic == to)) {
+            let _ = match (to, SIXTEEN.iter().position(|basic| *basic == to)) {
                 _ if from == to => Ok(()),
                 (_, Some(n)) => write!(out, "{};", base + n % 8 + n / 8 * 60),
                 (Color::Indexed(n), _) => write!(out, "{};5;{n};", base + 8),

@@ -14,7 +14,7 @@ use ratatui::layout::{Position, Rect};
 
 pub use decode::{Gesture, Mouse, MouseKind};
 use encode::Encoder;
-pub use encode::{ATTRIBUTES, BASIC_COLOURS};
+pub use encode::ATTRIBUTES;
 pub use events::{Keyboard, TerminalEvent, listen, signals};
 
 use crate::sys::terminal::write;

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 
-use crate::editor::{ColorDepth, Palette, Theme};
+use crate::tui::theme::{ColorDepth, Palette, Theme};
 use crate::text::cells::{Glyph, glyphs, width};
 use crate::tui::layout::split_columns;
 use crate::tui::target::Targets;

@@ -17,7 +17,7 @@ use super::keymap::Keymap;
 use super::start::{catch_panics, choose_theme};
 use super::terminal::{Terminal, TerminalEvent, listen};
 use crate::config::Config;
-use crate::editor::ColorDepth;
+use super::theme::{ColorDepth};
 use crate::sys::terminal::Notice;
 use crate::watch::Plan;
 

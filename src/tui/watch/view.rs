@@ -7,7 +7,8 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Modifier;
 
 use super::screen::{Mode, Run, Screen};
-use crate::editor::{ColorDepth, Matches, Theme};
+use crate::editor::{Matches};
+use crate::tui::theme::{ColorDepth, Theme};
 use crate::tui::layout::{Pane, split_columns};
 use crate::tui::target::Targets;
 use crate::tui::tone::Tone;

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 use ratatui::style::Style;
 use syntect::highlighting::{self as tm, ThemeSet};
 
-pub use depth::ColorDepth;
+pub use depth::{ColorDepth, SIXTEEN};
 pub use palette::Palette;
 
-use super::Syntax;
+use crate::editor::Syntax;
 use crate::sys::folders;
 use crate::text::printable;
 use palette::Painter;
