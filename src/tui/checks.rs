@@ -1,15 +1,14 @@
 //! The verdicts of an exercise's checks, and how they are put to a beginner.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::grace::Grace;
 use super::tone::{Note, Tone};
 use crate::cases::{Case, Judge, Judgement, Verdict};
 use crate::engine::Tried;
 use crate::learn::{Exercise, HARNESS_FILE};
 
-/// Verdicts that are replaced sooner than this are never dimmed, so typing does not flicker.
-const GRACE: Duration = Duration::from_millis(200);
 /// How much of a check's output is kept for showing.
 const MOST_OUTPUT: usize = 2000;
 
@@ -23,8 +22,8 @@ pub struct Checks {
     round: Option<u64>,
     /// That round, or the obstacle, is about the text on screen.
     is_current: bool,
-    /// When older verdicts start to be shown as such.
-    grace_ends: Option<Instant>,
+    /// Until it is over, older verdicts are not shown as such.
+    grace: Grace,
 }
 
 pub struct Row {
@@ -50,14 +49,14 @@ impl Checks {
             unused: None,
             round: None,
             is_current: false,
-            grace_ends: None,
+            grace: Grace::Over,
         }
     }
 
     /// The text has changed.
     pub fn outdate(&mut self, now: Instant) {
         if self.is_settled() {
-            self.grace_ends = Some(now + GRACE);
+            self.grace = Grace::starting(now);
         }
         self.is_current = false;
     }
@@ -101,16 +100,16 @@ impl Checks {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        self.grace_ends.filter(|_| !self.is_settled())
+        self.grace.deadline().filter(|_| !self.is_settled())
     }
 
     pub fn tick(&mut self, now: Instant) {
-        self.grace_ends.take_if(|ends| *ends <= now);
+        self.grace.tick(now);
     }
 
     /// What is on show is about an earlier text, and has been for long enough to say so.
     pub fn is_older(&self) -> bool {
-        self.grace_ends.is_none() && !self.is_current
+        self.grace == Grace::Over && !self.is_current
     }
 
     /// A tone for each check. Those that are still running have none of their own.
@@ -119,7 +118,7 @@ impl Checks {
     }
 
     fn is_known(&self, row: &Row) -> bool {
-        let is_overdue = self.is_current && self.grace_ends.is_none() && !row.is_fresh;
+        let is_overdue = self.is_current && self.grace == Grace::Over && !row.is_fresh;
         self.obstacle.is_none() && !is_overdue
     }
 

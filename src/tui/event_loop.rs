@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Select, TryRecvError};
 
-use super::app::{App, Effect, Redraw};
+use super::app::{App, Effect};
+use super::exit::Exit;
+use super::pacing::{PACE, Redraw};
 use super::cases::News;
 use super::disk::DiskEvent;
 use super::doorbell::Doorbell;
@@ -22,8 +24,6 @@ use crate::sys::terminal::Notice;
 const KEYS_SLICE: Duration = Duration::from_millis(10);
 /// How long a program's output may put off a frame.
 const OUTPUT_SLICE: Duration = Duration::from_micros(500);
-/// The time between the frames of a program that keeps printing.
-pub const PACE: Duration = Duration::from_millis(25);
 
 pub struct EventLoop {
     pub terminal: Terminal,
@@ -36,12 +36,6 @@ pub struct EventLoop {
     pub from_desk: Receiver<News>,
     /// What a thread said as it panicked.
     pub panics: Receiver<String>,
-}
-
-pub enum Exit {
-    Quit,
-    Signal(i32),
-    Panic(String),
 }
 
 impl EventLoop {

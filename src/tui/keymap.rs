@@ -1,6 +1,7 @@
 //! Which key does what: the defaults, under the user's own choices.
 
-use super::action::{Action, Scope, commands};
+use super::action::{Action, Scope};
+use super::commands::{commands, title};
 use super::key::Key;
 use crate::config::{Config, KeyBinding};
 use crate::editor::Edit;
@@ -83,10 +84,8 @@ impl Keymap {
 
     /// How a sentence names the way to `action`: its key, or its title in the palette.
     pub fn mention(&self, action: Action) -> String {
-        self.first_key(action).unwrap_or_else(|| {
-            let command = commands().find(|command| command.action == action);
-            format!("\"{}\" in the palette", command.map_or("", |command| command.title))
-        })
+        let in_palette = || format!("\"{}\" in the palette", title(action).unwrap_or_default());
+        self.first_key(action).unwrap_or_else(in_palette)
     }
 }
 

@@ -78,9 +78,7 @@ impl Layout {
     }
 
     pub fn areas(&self, screen: Rect, focus: Pane) -> Areas {
-        let bars = (screen.height / 3).min(2);
-        let (body, bars) = split_rows(screen, screen.height - bars);
-        let (status, hints) = split_rows(bars, 1);
+        let (body, status, hints) = split_bars(screen);
         let (body, timeline) =
             split_rows(body, body.height.saturating_sub(self.has_timeline.into()));
         let mut areas = Areas { screen, timeline, status, hints, ..Areas::default() };
@@ -175,6 +173,13 @@ pub fn split_rows(area: Rect, rows: u16) -> (Rect, Rect) {
 pub fn split_columns(area: Rect, columns: u16) -> (Rect, Rect) {
     let width = columns.min(area.width);
     (Rect { width, ..area }, Rect { x: area.x + width, width: area.width - width, ..area })
+}
+
+/// The room for panes, the status line, and the line of keys. A low screen does without those.
+pub fn split_bars(screen: Rect) -> (Rect, Rect, Rect) {
+    let (body, bars) = split_rows(screen, screen.height - (screen.height / 3).min(2));
+    let (status, hints) = split_rows(bars, 1);
+    (body, status, hints)
 }
 
 /// A pane's title, and its body. The title gives way when there is only one row.

@@ -1,4 +1,4 @@
-//! Reads `LINE[:COLUMN]` and `FILE[:LINE[:COLUMN]]`.
+//! Places in a source: `LINE[:COLUMN]`, `FILE[:LINE[:COLUMN]]`, and that of a whole line.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -20,6 +20,11 @@ pub fn file_and_position(target: &OsStr) -> (PathBuf, Option<Position>) {
     };
     let path = PathBuf::from(target);
     target.to_str().filter(|_| !path.exists()).and_then(split).unwrap_or((path, None))
+}
+
+/// The first character of `line`, which reads `text`. A new line typed above takes that down.
+pub fn start_of_code(line: u32, text: &str) -> Position {
+    Position { line, column: text.chars().take_while(|c| c.is_whitespace()).count() as u32 + 1 }
 }
 
 #[cfg(test)]

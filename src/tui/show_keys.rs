@@ -1,6 +1,7 @@
 //! `jlive doctor --keys`: shows what the terminal sends, and what jlive makes of it.
 
-use super::action::{Action, commands};
+use super::action::Action;
+use super::commands::title;
 use super::keymap::Keymap;
 use super::terminal::{Gesture, Terminal, TerminalEvent, listen};
 use super::tone::count;
@@ -41,6 +42,6 @@ fn meaning(action: Option<Action>) -> String {
         Some(Action::Select(motion)) => {
             format!("{}, selecting", meaning(Some(Action::Move(motion))))
         }
-        _ => commands().find(|c| Some(c.action) == action).map_or("no action", |c| c.title).into(),
+        _ => action.and_then(title).unwrap_or("no action").into(),
     }
 }

@@ -5,15 +5,15 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, anyhow, bail};
-use crossbeam_channel::Receiver;
+use anyhow::{Context, bail};
 use encoding_rs::Encoding;
 
 use super::app::{App, Enrolment, Learning, Overrides, Parts};
 use super::cases::Desk;
 use super::disk::{Disk, DiskEvent, Store};
 use super::doorbell::Doorbell;
-use super::event_loop::{EventLoop, Exit};
+use super::event_loop::EventLoop;
+use super::exit::{Exit, catch_panics, exit_of};
 use super::keymap::Keymap;
 use super::place::file_and_position;
 use super::terminal::{Keyboard, Terminal, signals};
@@ -44,15 +44,15 @@ pub struct Options {
 pub fn run(options: Options) -> anyhow::Result<()> {
     let mut event_loop = open(options)?;
     let panics = event_loop.panics.clone();
-    let exit = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run()));
-    if exit.is_err() {
+    let exit = exit_of(&panics, || event_loop.run());
+    if let Ok(Exit::Panic(_)) = exit {
         // What was typed just before may be reachable even so.
         let _ = panic::catch_unwind(AssertUnwindSafe(|| event_loop.app.flush()));
     }
     drop(event_loop);
     drop(panic::take_hook());
     let kept = "Unsaved text is kept, and will be offered at the next start";
-    match exit.unwrap_or_else(|_| Ok(Exit::Panic(panics.try_recv().unwrap_or_default()))) {
+    match exit {
         Ok(Exit::Quit) => Ok(()),
         Ok(Exit::Signal(signal)) => Ok(crate::sys::terminal::end_by(signal)?),
         Ok(Exit::Panic(message)) => bail!("a bug in jlive stopped it: {message}\n{kept}"),
@@ -92,7 +92,7 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         expects_questions: true,
         ..settings.clone()
     });
-    let theme = choose_theme(theme.as_deref(), &config, depth, &mut mistakes)?;
+    let theme = Theme::choose(theme.as_deref(), &config, depth, &mut mistakes)?;
 
     let (mut store, from_disk) = Store::new(encoding, workspace);
     let learning = enrolment.map(|enrolment| Learning::new(enrolment, &mut mistakes));
@@ -134,23 +134,6 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
         from_disk,
         from_desk,
         panics,
-    })
-}
-
-/// A theme that is `named` on the command line must load. The config's may give way to another.
-pub fn choose_theme(
-    named: Option<&str>,
-    config: &Config,
-    depth: ColorDepth,
-    mistakes: &mut Vec<String>,
-) -> anyhow::Result<Theme> {
-    Ok(match (named, &config.theme) {
-        (Some(name), _) => Theme::load(name, depth).map_err(|why| anyhow!(why))?,
-        (None, Some(name)) => Theme::load(name, depth).unwrap_or_else(|why| {
-            mistakes.push(why);
-            Theme::fallback(depth)
-        }),
-        (None, None) => Theme::fallback(depth),
     })
 }
 
@@ -198,11 +181,4 @@ fn open_exercise(store: &mut Store, path: &Path) -> anyhow::Result<Vec<DiskEvent
 fn read_input(path: &Path, encoding: &'static Encoding) -> anyhow::Result<Answers> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(Answers { lines: encoding.decode(&bytes).0.lines().map(Into::into).collect(), ended: true })
-}
-
-/// Keeps the message of a panic on any thread from being lost with the alternate screen.
-pub fn catch_panics() -> Receiver<String> {
-    let (sender, receiver) = crossbeam_channel::unbounded();
-    panic::set_hook(Box::new(move |panic| drop(sender.send(panic.to_string()))));
-    receiver
 }

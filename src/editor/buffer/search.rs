@@ -1,6 +1,7 @@
 //! Finds and replaces text.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::Range;
 
 use super::spot::Spot;
@@ -27,6 +28,16 @@ pub struct Matches {
     pub total: usize,
     /// Which one is selected, counted from 1.
     pub current: Option<usize>,
+}
+
+impl fmt::Display for Matches {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self { total: 0, .. } => write!(f, "no matches"),
+            Self { total, current: Some(current) } => write!(f, "{current} of {total}"),
+            Self { total, current: None } => write!(f, "{total} found"),
+        }
+    }
 }
 
 impl Search {

@@ -86,7 +86,7 @@ impl App {
 
     /// Shows a place in a file, which is opened if need be.
     pub(super) fn go_to(&mut self, file: PathBuf, at: Position) {
-        match self.documents.iter().position(|document| document.path() == file) {
+        match self.index_of_file(&file) {
             Some(index) => self.show(index, Some(at)),
             None => self.await_disk(Job::Open(file, Some(at))),
         }

@@ -32,7 +32,7 @@ impl Default for FindBar {
             query: TextArea::field(""),
             replacement: TextArea::field(""),
             is_replacing: false,
-            matches: Matches { total: 0, current: None },
+            matches: Matches::default(),
             searched: String::new(),
         }
     }
@@ -68,7 +68,7 @@ impl App {
         }
         let selected = match self.focus {
             Pane::Output => self.output.selected_text(),
-            _ => self.document().text.buffer.selected_text(),
+            _ => self.buffer().selected_text(),
         };
         let selected = selected.filter(|text| !self.find.is_open && !text.contains('\n'));
         self.find.query = TextArea::field(selected.as_deref().unwrap_or(self.find.query.value()));
@@ -129,12 +129,7 @@ impl App {
     }
 
     pub fn match_count(&self) -> String {
-        match self.find.matches {
-            _ if self.find.searched.is_empty() => String::new(),
-            Matches { total: 0, .. } => "no matches".into(),
-            Matches { total, current: Some(current) } => format!("{current} of {total}"),
-            Matches { total, current: None } => format!("{total} found"),
-        }
+        if self.find.searched.is_empty() { String::new() } else { self.find.matches.to_string() }
     }
 
     pub(super) fn fit_find_bar(&mut self) {

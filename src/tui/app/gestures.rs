@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
-use super::{App, Clipboard, Effect};
+use super::App;
 use crate::editor::{Edit, Find};
-use crate::text::Position;
 use crate::tui::action::{Action, ENTER, Scope, Study};
 use crate::tui::disk::Job;
 use crate::tui::layout::{Pane, split_title};
@@ -21,7 +20,7 @@ impl App {
         self.last_gesture = now;
         self.drop_stale_help();
         let place =
-            |app: &Self| (app.document().id, app.document().text.buffer.cursor().line, app.focus);
+            |app: &Self| (app.document().id, app.buffer().cursor().line, app.focus);
         let before = place(self);
         let mut action = None;
         match gesture {
@@ -210,7 +209,7 @@ impl App {
         self.focus == pane && self.popups.is_empty() && !self.find.is_open
     }
 
-    fn paste(&mut self, text: &str) {
+    pub(super) fn paste(&mut self, text: &str) {
         self.notice = None;
         if self.pane_has_keyboard(Pane::Output) && self.takes_typing() {
             self.paste_input(text);
@@ -224,64 +223,5 @@ impl App {
     fn refuse_typing(&mut self) {
         let back = self.keymap.mention(Action::Back);
         self.say(Tone::Accent, format!("Nothing is reading input. {back} goes back to the editor"));
-    }
-
-    fn paste_clipboard(&mut self) {
-        let text = self.clipboard.text.clone();
-        if text.is_empty() {
-            return self.say(
-                Tone::Quiet,
-                "Nothing is copied yet. To paste from elsewhere, use the terminal's own paste",
-            );
-        }
-        let as_line = self.clipboard.is_line && self.pane_has_keyboard(Pane::Editor);
-        let buffer = &mut self.document_mut().text.buffer;
-        if as_line && buffer.selection().is_none() {
-            buffer.go_to(Position { column: 1, ..buffer.cursor() }, false);
-        }
-        self.paste(&text);
-    }
-
-    fn copy_or_stop(&mut self) {
-        let in_text = self.focused_text().and_then(|area| area.buffer.selected_text());
-        let selected = in_text.or_else(|| match self.focus {
-            _ if !self.popups.is_empty() => None,
-            Pane::Editor => self.document().text.buffer.selected_text(),
-            Pane::Output => self.output.selected_text(),
-            Pane::Problems => None,
-        });
-        match selected {
-            Some(text) => {
-                self.copy(text, false);
-                self.output.clear_selection();
-                self.say(Tone::Success, "Copied");
-            }
-            None if self.popups.is_empty() => self.stop(),
-            None => self.popup_action(Action::Back),
-        }
-    }
-
-    fn cut(&mut self) {
-        if let Some(TextArea { buffer, .. }) = self.focused_text() {
-            let is_line = buffer.selection().is_none();
-            let text = buffer.cut();
-            self.copy(text, is_line);
-        }
-    }
-
-    fn copy(&mut self, text: String, is_line: bool) {
-        self.effects.push(Effect::Copy(text.clone()));
-        self.clipboard = Clipboard { text, is_line };
-    }
-
-    fn show_plain_text(&mut self) {
-        let text = match self.focus {
-            Pane::Output => self.output.text(),
-            _ => self.document().text.buffer.text().to_string(),
-        };
-        let footer = "── Select the text with the mouse. Any key goes back to jlive. ──";
-        self.effects
-            .push(Effect::ShowPlainText(format!("\n{}\n{footer}\n", text.trim_end_matches('\n'))));
-        self.shows_plain_text = true;
     }
 }

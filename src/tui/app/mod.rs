@@ -3,9 +3,11 @@
 mod answers;
 mod assist;
 mod cases;
+mod clipboard;
 mod files;
 mod find;
 mod gestures;
+mod hints;
 mod learning;
 mod mouse;
 mod outcome;
@@ -22,7 +24,7 @@ mod typeahead;
 mod values;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use ratatui::layout::{Rect, Size};
@@ -30,7 +32,6 @@ use ratatui::layout::{Rect, Size};
 pub use assist::{Hint, Offer};
 pub use find::FindBar;
 pub use learning::{Enrolment, Learning};
-pub use outcome::Finish;
 pub use programs::Overrides;
 use programs::Program;
 pub use runs::Runs;
@@ -39,6 +40,7 @@ use super::disk::{Disk, DocumentId};
 use super::document::Document;
 use super::keymap::Keymap;
 use super::layout::{Areas, Layout, Pane, split_title};
+use super::pacing::Redraw;
 use super::output::{self, OutputPane};
 use super::popup::{Leave, Popup};
 use super::problems::{Problem, Problems};
@@ -48,6 +50,7 @@ use super::tone::{Note, Tone};
 use super::values::Annotations;
 use crate::config::Indentation;
 use super::theme::{ColorDepth, Theme};
+use crate::editor::Buffer;
 use crate::engine::Engine;
 
 pub struct App {
@@ -85,7 +88,7 @@ pub struct App {
     /// The folder that jlive was started in, and the one that the file picker lists.
     start_folder: PathBuf,
     listed_folder: PathBuf,
-    clipboard: Clipboard,
+    clipboard: clipboard::Clipboard,
     pointer: mouse::Pointer,
     last_gesture: Instant,
     typeahead: Option<typeahead::Typeahead>,
@@ -98,22 +101,6 @@ pub enum Effect {
     Copy(String),
     ShowPlainText(String),
     Quit,
-}
-
-/// How soon an event should be seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Redraw {
-    No,
-    /// At a bounded rate.
-    Paced,
-    Now,
-}
-
-#[derive(Default)]
-struct Clipboard {
-    text: String,
-    /// It was cut with no selection, and is pasted as a line.
-    is_line: bool,
 }
 
 /// What an [`App`] is made from.
@@ -163,7 +150,7 @@ impl App {
             indentation: parts.indentation,
             listed_folder: parts.start_folder.clone(),
             start_folder: parts.start_folder,
-            clipboard: Clipboard::default(),
+            clipboard: clipboard::Clipboard::default(),
             pointer: mouse::Pointer::default(),
             last_gesture: Instant::now(),
             typeahead: None,
@@ -184,6 +171,18 @@ impl App {
         self.documents.iter().position(|document| document.id == id)
     }
 
+    fn index_of_file(&self, file: &Path) -> Option<usize> {
+        self.documents.iter().position(|document| document.path() == file)
+    }
+
+    fn document_of(&self, file: &Path) -> Option<&Document> {
+        self.index_of_file(file).map(|index| &self.documents[index])
+    }
+
+    fn buffer(&self) -> &Buffer {
+        &self.document().text.buffer
+    }
+
     fn say(&mut self, tone: Tone, text: impl Into<String>) {
         self.notice = Some(tone.note(text));
     }
@@ -197,7 +196,7 @@ impl App {
             self.problems.deadline(),
             self.learning.as_ref().and_then(|learning| learning.checks.deadline()),
             self.conflict_due(),
-            self.cases.dims_at,
+            self.cases.grace.deadline(),
             typeahead,
         ]
         .into_iter()
@@ -223,9 +222,7 @@ impl App {
     pub fn fit(&mut self, screen: Rect) -> bool {
         self.layout.has_cases = self.cases.board.is_some() && self.stepper.is_none();
         self.areas = self.layout.areas(screen, self.focus);
-        let pane = self.layout.output_size(screen);
-        let size =
-            Size::new(pane.width.saturating_sub(output::GUTTER).max(1), pane.height.max(2) - 1);
+        let size = output::text_size(self.layout.output_size(screen));
         if size != self.output.size() {
             self.runs.engine.resize(size.height, size.width);
         }

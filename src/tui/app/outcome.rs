@@ -1,50 +1,14 @@
-//! Puts a run's end into words: for the status line, below the output, and among the problems.
-
-use std::time::Duration;
+//! Puts a run's end into words: below the output, and among the problems.
 
 use super::App;
 use super::runs::Run;
 use crate::engine::RunKind;
 use crate::program::{Ending, Outcome, Place};
-use crate::text::Position;
 use crate::tui::action::Action;
 use crate::tui::document::file_name;
+use crate::tui::place::start_of_code;
 use crate::tui::problems::{Problem, Site};
 use crate::tui::tone::{Note, Tone};
-
-pub struct Finish {
-    pub outcome: Outcome,
-    /// Compiling and running.
-    pub elapsed: Duration,
-    pub last_replayed: Option<usize>,
-}
-
-impl Finish {
-    /// The remembered line that it threw after reading.
-    pub fn failed_on(&self) -> Option<usize> {
-        self.last_replayed.filter(|_| self.outcome.ending == Ending::Threw)
-    }
-
-    pub fn verdict(&self) -> Note {
-        let time = match self.elapsed.as_millis() {
-            0..1000 => format!("{} ms", self.elapsed.as_micros().div_ceil(1000)),
-            _ => format!("{:.1} s", self.elapsed.as_secs_f64()),
-        };
-        let (tone, what) = match self.outcome.ending {
-            Ending::Exited(0) => return Tone::Success.note(format!("finished in {time}")),
-            Ending::Exited(status) => (Tone::Warning, format!("exited with status {status}")),
-            Ending::Threw => (Tone::Error, "threw an exception".into()),
-            Ending::CompileError => (Tone::Error, "did not compile".into()),
-            Ending::Held => (Tone::Warning, "held before a side effect".into()),
-            Ending::Refused => (Tone::Error, "refused by the policy".into()),
-            Ending::Timeout => (Tone::Error, "timed out".into()),
-            Ending::OutOfMemory => (Tone::Error, "out of memory".into()),
-            Ending::Stopped(_) => (Tone::Warning, "stopped".into()),
-            Ending::Crashed(_) => (Tone::Error, "crashed".into()),
-        };
-        tone.note(format!("{what} after {time}"))
-    }
-}
 
 impl App {
     /// Words the run on show, which waits or has ended.
@@ -55,7 +19,7 @@ impl App {
             .iter()
             .map(|(name, folder)| {
                 Tone::Warning.note(format!(
-                    "{name} was not found in the working folder, {}",
+                    "{name} was not found in the working folder {}",
                     folder.display()
                 ))
             })
@@ -112,11 +76,8 @@ impl App {
 
     fn run_problem(&self, cause: Note, place: Option<Place>, outcome: &Outcome) -> Problem {
         let site = place.map(|Place { file, line }| {
-            // The line's first character, so that a new line typed above takes the mark down.
-            let text =
-                self.documents.iter().find(|d| d.path() == file).map(|d| d.text.buffer.line(line));
-            let indent = text.unwrap_or_default().chars().take_while(|c| c.is_whitespace()).count();
-            let at = Position { line, column: indent as u32 + 1 };
+            let text = self.document_of(&file).map_or("", |open| open.text.buffer.line(line));
+            let at = start_of_code(line, text);
             Site { at: self.place_now(&file, at, self.runs.shown_request()), file, span: None }
         });
         let headline = cause.text.lines().next().unwrap_or_default();

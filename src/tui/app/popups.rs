@@ -6,7 +6,8 @@ use std::time::Instant;
 use super::App;
 use crate::editor::{Edit, Motion};
 use crate::tui::theme::{Theme};
-use crate::tui::action::{Action, GROUPS, Scope, commands};
+use crate::tui::action::{Action, Scope};
+use crate::tui::commands::{GROUPS, commands};
 use crate::tui::disk::{Destination, Job};
 use crate::tui::layout::Pane;
 use crate::tui::place;
@@ -104,7 +105,7 @@ impl App {
                     if path.extension().is_none() { path.with_extension("java") } else { path };
                 self.await_disk(Job::Open(path, None));
             }
-            Purpose::SaveAs => match self.documents.iter().position(|other| other.path() == path) {
+            Purpose::SaveAs => match self.index_of_file(&path) {
                 Some(index) if index == self.active => self.save_active(),
                 Some(_) => self.refuse(purpose, text, "That file is open; close it first"),
                 None => self.save(self.document().id, Destination::New(path)),
@@ -196,16 +197,17 @@ impl App {
     pub(super) fn list_files(&mut self, folder: &Path, files: &[PathBuf]) {
         let item = |file: &PathBuf| {
             let path = folder.join(file);
-            let is_open = self.documents.iter().any(|document| document.path() == path);
+            let is_open = self.index_of_file(&path).is_some();
             let detail = if is_open { "open" } else { "" }.into();
             Item { label: file.display().to_string(), detail, reply: Reply::Open(path) }
         };
-        for popup in &mut self.popups {
-            if let Popup::Picker(picker) = popup
-                && picker.folder.as_deref() == Some(folder)
-            {
-                picker.load(files.iter().map(item).collect());
-            }
+        let items = files.iter().map(item).collect();
+        let picker = self.popups.iter_mut().rev().find_map(|popup| match popup {
+            Popup::Picker(picker) if picker.folder.as_deref() == Some(folder) => Some(picker),
+            _ => None,
+        });
+        if let Some(picker) = picker {
+            picker.load(items);
         }
     }
 

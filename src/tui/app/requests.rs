@@ -162,7 +162,7 @@ impl App {
     /// Where a place in the text of `request` is in the text on screen.
     pub(super) fn place_now(&self, file: &Path, at: Position, request: Option<&Sent>) -> Position {
         let followed = || {
-            let document = self.documents.iter().find(|document| document.path() == file)?;
+            let document = self.document_of(file)?;
             let (_, since) = request?.buffers.iter().find(|(id, _)| *id == document.id)?;
             Some(document.text.buffer.follow(at, *since))
         };

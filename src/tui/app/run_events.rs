@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use super::outcome::Finish;
 use super::runs::{Aim, Full, Run, Sent};
 use super::{App, Redraw};
 use crate::engine::{Compiled, Event, RunId, RunKind};
@@ -11,6 +10,7 @@ use crate::tui::action::Action;
 use crate::tui::disk::Job;
 use crate::tui::layout::Pane;
 use crate::tui::problems::Problem;
+use crate::tui::finish::Finish;
 use crate::tui::tone::{Note, Tone};
 
 /// A program that probes for many files is not reported for each.

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::outcome::Finish;
 use crate::engine::{Engine, Input, RunId, RunKind, new_dice};
 use crate::program::{Entry, LineMap, Snapshot, Source, Swap, Values};
 use crate::tui::disk::DocumentId;
+use crate::tui::finish::Finish;
 use crate::tui::tone::{Note, Tone};
 
 pub struct Runs {

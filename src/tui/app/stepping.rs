@@ -82,7 +82,7 @@ impl App {
     }
 
     pub(super) fn stride(&mut self, stride: Stride) {
-        let (file, line) = (self.document().path(), self.document().text.buffer.cursor().line);
+        let (file, line) = (self.document().path(), self.buffer().cursor().line);
         let Some(stepper) = &self.stepper else { return self.start_stepping(None) };
         let Some(at) = stepper.at() else { return };
         let (trace, last) = (&stepper.trace, stepper.count() - 1);

@@ -8,6 +8,7 @@ use crate::engine::RunId;
 use crate::program::{Ending, LineValues, Place, Values, Warning};
 use crate::text::{LineIndex, Position};
 use crate::tui::action::Action;
+use crate::tui::place::start_of_code;
 use crate::tui::popup::{Dialog, Popup};
 use crate::tui::problems::{Problem, Site};
 use crate::tui::tone::Tone;
@@ -55,12 +56,10 @@ impl App {
             .iter()
             .map(|source| (&source.path, LineIndex::new(&source.text)))
             .collect();
-        // The line's first character, so that a new line typed above takes it down.
         let locate = |Place { file, line }: &Place| {
             let (_, lines) = texts.iter().find(|(path, _)| *path == file)?;
             let code = lines.line(*line)?;
-            let column = code.chars().take_while(|c| c.is_whitespace()).count() as u32 + 1;
-            Some((self.place_now(file, Position { line: *line, column }, Some(request)), code))
+            Some((self.place_now(file, start_of_code(*line, code), Some(request)), code))
         };
         let annotate = |values: LineValues| {
             let (at, code) = locate(&values.place)?;
@@ -93,11 +92,14 @@ impl App {
         self.values.is_hidden = !self.values.is_hidden;
         self.clear_values();
         self.runs.is_wanted = true;
-        let key = self.keymap.mention(Action::ToggleValues);
-        match self.values.is_hidden {
-            true => self.say(Tone::Quiet, format!("Values are hidden; {key} shows them")),
-            false => self.notice = None,
+        if self.values.is_hidden {
+            self.say_values_are_hidden();
         }
+    }
+
+    fn say_values_are_hidden(&mut self) {
+        let key = self.keymap.mention(Action::ToggleValues);
+        self.say(Tone::Quiet, format!("Values are hidden; {key} shows them"));
     }
 
     /// What is known of a line of the file on screen. A step shows its own moment instead.
@@ -124,11 +126,10 @@ impl App {
         if self.stepper.is_some() {
             return self.open_variables();
         }
-        let line = self.document().text.buffer.cursor().line;
+        let line = self.buffer().cursor().line;
         let Some(annotation) = self.annotation(line) else {
-            let key = self.keymap.mention(Action::ToggleValues);
             return match self.values.is_hidden {
-                true => self.say(Tone::Quiet, format!("Values are hidden; {key} shows them")),
+                true => self.say_values_are_hidden(),
                 false => self.say(Tone::Quiet, format!("Nothing is recorded for line {line}")),
             };
         };

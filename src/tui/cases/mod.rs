@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 pub use desk::{Desk, News, Task};
 
+use super::finish::took;
 use super::tone::{Note, Tone};
 use crate::cases::{Case, CaseFiles, Judgement, Verdict};
 
@@ -77,6 +78,6 @@ impl Row {
             return "not judged yet".to_owned();
         };
         let older = if self.is_older { " (older)" } else { "" };
-        format!("{} in {} ms{older}", verdict.words(), elapsed.as_micros().div_ceil(1000))
+        format!("{} in {}{older}", verdict.words(), took(*elapsed))
     }
 }

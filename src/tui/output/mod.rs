@@ -8,7 +8,7 @@ mod page;
 mod tape;
 mod transcript;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ratatui::layout::Size;
 
@@ -19,6 +19,7 @@ pub use page::Entry;
 use page::Page;
 use tape::Tape;
 
+use super::grace::Grace;
 use super::text_area::TextArea;
 use super::tone::Note;
 use crate::engine::RunKind;
@@ -26,8 +27,6 @@ use crate::program::{LineMap, Stream};
 
 /// The columns in front of the text, for the mark of a changed line.
 pub const GUTTER: u16 = 1;
-/// How long output that is out of date looks as it did, so that a quick run causes no flicker.
-const GRACE: Duration = Duration::from_millis(150);
 /// How many characters on each side of the caret are shown of a very long line of input.
 const INPUT_WINDOW: usize = 1000;
 
@@ -60,31 +59,9 @@ pub struct OutputPane {
     selection: Option<(Spot, Spot)>,
 }
 
-/// A state that is kept from view at first.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Grace {
-    #[default]
-    Off,
-    Until(Instant),
-    Over,
-}
-
-impl Grace {
-    pub fn begin(&mut self, now: Instant) {
-        if *self == Self::Off {
-            *self = Self::Until(now + GRACE);
-        }
-    }
-
-    pub fn deadline(self) -> Option<Instant> {
-        if let Self::Until(end) = self { Some(end) } else { None }
-    }
-
-    pub fn tick(&mut self, now: Instant) {
-        if self.deadline().is_some_and(|end| end <= now) {
-            *self = Self::Over;
-        }
-    }
+/// The room for text in a pane of this size. It is never empty.
+pub fn text_size(pane: Size) -> Size {
+    Size::new(pane.width.saturating_sub(GUTTER).max(1), pane.height.max(2) - 1)
 }
 
 impl Default for OutputPane {
@@ -133,7 +110,7 @@ impl OutputPane {
         if kind == RunKind::Full {
             (self.anchor, self.selection) = (None, None);
         }
-        (self.kind, self.running) = (kind, Grace::Until(now + GRACE));
+        (self.kind, self.running) = (kind, Grace::starting(now));
     }
 
     /// Takes what the newest run printed, and says whether that is on view.
@@ -287,6 +264,8 @@ impl OutputPane {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     /// A pane of 10 by 3 in which a run has printed `text` and ended.

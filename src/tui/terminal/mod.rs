@@ -75,13 +75,13 @@ impl Terminal {
         self.prefix = CLEAR.into();
     }
 
-    /// Shows what `paint` draws, with the cursor where it says, in one write or none.
+    /// Shows what `paint` draws, with the cursor where it says, in one write or none. It is
+    /// given an earlier frame, and must cover all of that.
     pub fn draw(&mut self, paint: impl FnOnce(&mut Buffer) -> Option<Position>) -> io::Result<()> {
         if !std::mem::replace(&mut self.taken, true) {
             self.measure();
             self.prefix.insert_str(0, TAKE);
         }
-        self.next.reset();
         let cursor = paint(&mut self.next);
         let changes = self.encoder.encode(&self.shown, &self.next, cursor);
         std::mem::swap(&mut self.shown, &mut self.next);

@@ -15,6 +15,7 @@ use syntect::highlighting::{self as tm, ThemeSet};
 pub use depth::{ColorDepth, SIXTEEN};
 pub use palette::Palette;
 
+use crate::config::Config;
 use crate::editor::Syntax;
 use crate::sys::folders;
 use crate::text::printable;
@@ -49,7 +50,21 @@ impl Theme {
         Self::load_from(user_folder().as_deref(), name, depth).map_err(|error| printable(&error))
     }
 
-    pub fn fallback(depth: ColorDepth) -> Self {
+    /// One that is `named` on the command line must load. The config's may give way to another.
+    pub fn choose(
+        named: Option<&str>,
+        config: &Config,
+        depth: ColorDepth,
+        mistakes: &mut Vec<String>,
+    ) -> anyhow::Result<Self> {
+        if let Some(name) = named {
+            return Self::load(name, depth).map_err(anyhow::Error::msg);
+        }
+        let load = |name| Self::load(name, depth).map_err(|why| mistakes.push(why)).ok();
+        Ok(config.theme.as_deref().and_then(load).unwrap_or_else(|| Self::fallback(depth)))
+    }
+
+    fn fallback(depth: ColorDepth) -> Self {
         Self::new(Self::DEFAULT, &built_in(Self::DEFAULT).unwrap_or_default(), depth)
     }
 

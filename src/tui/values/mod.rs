@@ -8,7 +8,7 @@ use std::time::Instant;
 
 pub use wording::{in_full, summary};
 
-use super::output::Grace;
+use super::grace::Grace;
 use crate::program::LineValues;
 use crate::text::Position;
 

@@ -5,18 +5,14 @@ use ratatui::style::{Modifier, Style};
 
 use super::canvas::Canvas;
 use super::text;
-use crate::text::cells::width;
 use crate::tui::action::Action;
 use crate::tui::app::{App, FindBar};
 use crate::tui::layout::Pane;
 use crate::tui::target::Target;
-use crate::tui::wrap::NO_TABS;
 
 pub fn status(canvas: &mut Canvas, mut row: Rect, app: &App) {
     canvas.clear(row, canvas.ui.bar);
-    let note = app.notice.clone().unwrap_or_else(|| app.status());
-    let style = note.tone.style(canvas.ui);
-    canvas.write_cut(&mut row, &format!(" {} {} ", note.tone.sign(), note.text), style);
+    canvas.note(&mut row, &app.notice.clone().unwrap_or_else(|| app.status()));
 
     let document = app.document();
     let cursor = document.text.buffer.cursor();
@@ -64,15 +60,7 @@ pub fn hints(canvas: &mut Canvas, mut row: Rect, app: &App) {
     }
     for (action, label) in app.hints() {
         let Some(key) = app.keymap.first_key(action) else { continue };
-        let (key, label) = (format!(" {key}"), format!(" {label} "));
-        if width(&key, NO_TABS) + label.len() >= row.width.into() {
-            break;
-        }
-        let hint = canvas.write(&mut row, &key, key_style).union(canvas.write(
-            &mut row,
-            &label,
-            label_style,
-        ));
+        let Some(hint) = canvas.hint(&mut row, &key, label) else { break };
         canvas.targets.add(hint, Target::Action(action));
     }
 }

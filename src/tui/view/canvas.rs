@@ -8,6 +8,7 @@ use crate::tui::theme::{ColorDepth, Palette, Theme};
 use crate::text::cells::{Glyph, glyphs, width};
 use crate::tui::layout::split_columns;
 use crate::tui::target::Targets;
+use crate::tui::tone::Note;
 use crate::tui::wrap::{NO_TABS, clip};
 
 /// A frame that is being drawn. Whatever falls outside it is left out.
@@ -20,7 +21,15 @@ pub struct Canvas<'a> {
     pub targets: Targets,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    /// Starts a blank frame in `buffer`, whatever that holds.
+    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, depth: ColorDepth) -> Self {
+        let (area, targets) = (buffer.area, Targets::default());
+        let mut canvas = Self { buffer, theme, ui: &theme.ui, depth, cursor: None, targets };
+        canvas.clear(area, theme.ui.text);
+        canvas
+    }
+
     /// Blanks `area` in a base style.
     pub fn clear(&mut self, area: Rect, style: Style) {
         let mut blank = ratatui::buffer::Cell::EMPTY;
@@ -82,6 +91,20 @@ impl Canvas<'_> {
         let mut end;
         (*row, end) = split_columns(*row, left as u16);
         self.write(&mut end, text, style)
+    }
+
+    /// Writes a note of the status line.
+    pub fn note(&mut self, row: &mut Rect, Note { tone, text }: &Note) {
+        self.write_cut(row, &format!(" {} {text} ", tone.sign()), tone.style(self.ui));
+    }
+
+    /// Writes a key and what it does, if all of that fits. Returns the cells taken.
+    pub fn hint(&mut self, row: &mut Rect, key: &str, label: &str) -> Option<Rect> {
+        let (key, label) = (format!(" {key}"), format!(" {label} "));
+        (width(&key, NO_TABS) + label.len() < row.width.into()).then(|| {
+            let key = self.write(row, &key, self.title_style(true));
+            key.union(self.write(row, &label, self.ui.dim))
+        })
     }
 
     /// Draws the line that heads a pane, heavy if it has the focus. Returns the room on it.

@@ -24,10 +24,7 @@ use super::target::{Target, Targets};
 /// Returns where the cursor goes, and what the mouse would find.
 pub fn draw(app: &App, buffer: &mut Buffer) -> (Option<Position>, Targets) {
     let (theme, areas) = (&app.theme, app.areas);
-    let targets = Targets::default();
-    let mut canvas =
-        Canvas { buffer, theme, ui: &theme.ui, depth: app.depth, cursor: None, targets };
-    canvas.clear(areas.screen, theme.ui.text);
+    let mut canvas = Canvas::new(buffer, theme, app.depth);
 
     editor::draw(&mut canvas, areas.editor, app);
     let in_editor = canvas.cursor;

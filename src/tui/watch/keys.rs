@@ -5,7 +5,7 @@ use crate::editor::{Edit, Find, Motion, Search};
 use crate::engine::Input;
 use crate::sys::terminal::INTERRUPT;
 use crate::tui::action::{Action, ENTER, TAB};
-use crate::tui::event_loop::Exit;
+use crate::tui::exit::Exit;
 use crate::tui::layout::{Pane, split_title};
 use crate::tui::popup::{Dialog, Popup};
 use crate::tui::terminal::{Gesture, Mouse, MouseKind};

@@ -11,13 +11,12 @@ use anyhow::{Context, bail};
 use crossbeam_channel::{Receiver, at, never, select_biased};
 
 use self::screen::Screen;
-use super::app::Redraw;
-use super::event_loop::{Exit, PACE};
+use super::exit::{Exit, catch_panics, exit_of};
+use super::pacing::{PACE, Redraw};
 use super::keymap::Keymap;
-use super::start::{catch_panics, choose_theme};
 use super::terminal::{Terminal, TerminalEvent, listen};
 use crate::config::Config;
-use super::theme::{ColorDepth};
+use super::theme::{ColorDepth, Theme};
 use crate::sys::terminal::Notice;
 use crate::watch::Plan;
 
@@ -29,7 +28,7 @@ pub fn watch(
     mut mistakes: Vec<String>,
 ) -> anyhow::Result<u8> {
     let depth = ColorDepth::from_env();
-    let theme = choose_theme(theme, config, depth, &mut mistakes)?;
+    let theme = Theme::choose(theme, config, depth, &mut mistakes)?;
     let keymap = Keymap::new(&config.keys, &mut mistakes);
     let mut terminal = Terminal::open()?;
     terminal.has_no_shell = plan.settings.workspace().is_some();
@@ -42,7 +41,7 @@ pub fn watch(
         })
     };
     let panics = catch_panics();
-    let exit = show(&mut terminal, &mut screen, &gestures, &panics, paint);
+    let exit = exit_of(&panics, || show(&mut terminal, &mut screen, &gestures, &panics, paint));
     drop(terminal);
     drop(std::panic::take_hook());
     let closed = screen.session.close();

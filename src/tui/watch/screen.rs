@@ -8,11 +8,12 @@ use ratatui::layout::{Rect, Size};
 use crate::editor::Matches;
 use crate::engine::{Compiled, RunKind};
 use crate::program::{Diagnostic, Ending, Outcome, Stream};
-use crate::tui::app::{Finish, Redraw};
-use crate::tui::event_loop::Exit;
+use crate::tui::exit::Exit;
+use crate::tui::finish::Finish;
+use crate::tui::pacing::Redraw;
 use crate::tui::keymap::Keymap;
-use crate::tui::layout::{Areas, Pane, split_rows};
-use crate::tui::output::{GUTTER, OutputPane};
+use crate::tui::layout::{Areas, Pane, split_bars, split_rows};
+use crate::tui::output::{OutputPane, text_size};
 use crate::tui::popup::Popup;
 use crate::tui::problems::{Problem, Problems, Site};
 use crate::tui::text_area::TextArea;
@@ -84,7 +85,7 @@ impl Screen {
             mode: Mode::Commands,
             help: None,
             query: TextArea::field(""),
-            matches: Matches { total: 0, current: None },
+            matches: Matches::default(),
             run: Run::NotYet,
             reload: None,
             notice: None,
@@ -103,14 +104,13 @@ impl Screen {
 
     /// Sizes everything for `screen`. The problems get the room that they need, up to half.
     pub fn fit(&mut self, screen: Rect) {
-        let (body, bars) = split_rows(screen, screen.height - (screen.height / 3).min(2));
-        let (status, hints) = split_rows(bars, 1);
+        let (body, status, hints) = split_bars(screen);
         let listed = self.problems.list().take(body.height.into()).count() as u16;
         let is_explained = self.problems.list().any(|problem| problem.explanation.is_some());
         let in_full = PROBLEM_ROWS * (1 + u16::from(is_explained));
         let wanted = PROBLEM_ROWS + if listed == 0 { 0 } else { listed + in_full };
         let (output, problems) = split_rows(body, body.height - wanted.min(body.height / 2));
-        let size = Size::new(output.width.saturating_sub(GUTTER).max(1), output.height.max(2) - 1);
+        let size = text_size(output.as_size());
         // A compile error must not disturb the program, so its terminal follows only the screen.
         if screen != self.areas.screen {
             self.session.resize(body.height.saturating_sub(PROBLEM_ROWS + 1).max(1), size.width);

@@ -4,13 +4,10 @@ use std::path::Path;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::Modifier;
 
 use super::screen::{Mode, Run, Screen};
-use crate::editor::{Matches};
 use crate::tui::theme::{ColorDepth, Theme};
 use crate::tui::layout::{Pane, split_columns};
-use crate::tui::target::Targets;
 use crate::tui::tone::Tone;
 use crate::tui::view::canvas::Canvas;
 use crate::tui::view::{output, popup, problems, text};
@@ -23,9 +20,7 @@ pub fn draw(
     depth: ColorDepth,
     buffer: &mut Buffer,
 ) -> Option<Position> {
-    let (areas, targets) = (screen.areas, Targets::default());
-    let mut canvas = Canvas { buffer, theme, ui: &theme.ui, depth, cursor: None, targets };
-    canvas.clear(areas.screen, theme.ui.text);
+    let (areas, mut canvas) = (screen.areas, Canvas::new(buffer, theme, depth));
     let pane = output::View {
         pane: &screen.output,
         remarks: &remarks(screen),
@@ -71,11 +66,10 @@ fn status(canvas: &mut Canvas, mut row: Rect, screen: &Screen) {
         Run::Over(verdict) => Some(verdict.clone()),
     };
     let waiting = screen.has_changes_waiting.then(|| Tone::Warning.note("changes wait; p resumes"));
-    let found = screen.search().map(|_| Tone::Plain.note(match_count(screen.matches)));
+    let found = screen.search().map(|_| Tone::Plain.note(screen.matches.to_string()));
     let more = screen.notice.clone().or(waiting).or(screen.reload.clone());
     for note in run.into_iter().chain(found).chain(more) {
-        let style = note.tone.style(canvas.ui);
-        canvas.write_cut(&mut row, &format!(" {} {} ", note.tone.sign(), note.text), style);
+        canvas.note(&mut row, &note);
     }
 }
 
@@ -86,12 +80,8 @@ fn search_bar(canvas: &mut Canvas, row: Rect, screen: &Screen) {
     canvas.clear(field, canvas.ui.text);
     text::plain(canvas, field, &screen.query, true);
     if screen.search().is_some() {
-        canvas.write(&mut rest, &format!(" {}", match_count(screen.matches)), canvas.ui.dim);
+        canvas.write(&mut rest, &format!(" {}", screen.matches), canvas.ui.dim);
     }
-}
-
-fn match_count(matches: Matches) -> String {
-    matches.current.map_or("no matches".into(), |current| format!("{current} of {}", matches.total))
 }
 
 /// The keys that matter now.
@@ -119,7 +109,6 @@ fn hints(canvas: &mut Canvas, mut row: Rect, screen: &Screen) {
         ],
     };
     for (_, key, label) in all.iter().filter(|(holds, ..)| *holds) {
-        canvas.write(&mut row, &format!(" {key}"), canvas.ui.accent.add_modifier(Modifier::BOLD));
-        canvas.write(&mut row, &format!(" {label} "), canvas.ui.dim);
+        canvas.hint(&mut row, key, label);
     }
 }

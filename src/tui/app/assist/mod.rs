@@ -15,7 +15,7 @@ use std::time::Instant;
 pub use hinting::Hint;
 
 use super::{App, Redraw};
-use crate::editor::{Buffer, Edit, Motion};
+use crate::editor::{Edit, Motion};
 use crate::program::{Ask, Help, Question};
 use crate::text::Position;
 use crate::tui::action::{Action, Assistance, ENTER, TAB};
@@ -198,10 +198,6 @@ impl App {
     /// The help that is on offer is for the text and the cursor as they now are.
     fn settle_help(&mut self) {
         self.assist.here = self.here();
-    }
-
-    fn buffer(&self) -> &Buffer {
-        &self.document().text.buffer
     }
 
     /// Asks about a place in the source on screen.

@@ -57,9 +57,8 @@ impl App {
     }
 
     pub(super) fn rename(&mut self, rename: Rename, new_name: &str) {
-        let is_open = |file: &&PathBuf| self.documents.iter().any(|open| open.path() == *file);
         let files = rename.files.iter().map(|edits| &edits.file);
-        let unopened: Vec<_> = files.filter(|file| !is_open(file)).cloned().collect();
+        let unopened: Vec<_> = files.filter(|file| self.document_of(file).is_none()).cloned().collect();
         let origin = self.document().id;
         let pending =
             Pending { rename, new_name: new_name.into(), origin, unopened: unopened.len() };
@@ -86,7 +85,7 @@ impl App {
         let Rename { old_name, files, moved } = rename;
         let mut indices = Vec::new();
         for FileEdits { file, before, .. } in &files {
-            let index = self.documents.iter().position(|open| open.path() == file);
+            let index = self.index_of_file(file);
             let Some(index) =
                 index.filter(|index| self.documents[*index].text.buffer.text() == *before)
             else {
@@ -104,7 +103,7 @@ impl App {
             steps.extend(step.map(|step| (document.id, step)));
         }
         let moved = moved.and_then(|(from, to)| {
-            let document = self.documents.iter().find(|d| d.path() == from && !d.is_scratch)?;
+            let document = self.document_of(&from).filter(|document| !document.is_scratch)?;
             Some((document.id, from, to))
         });
         moved.iter().for_each(|(id, _, to)| self.disk.send(Job::Move(*id, to.clone())));

@@ -1,6 +1,7 @@
 //! Choosing a case makes its input that of the live run, which then shows its output and values.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use crate::cases::CaseFiles;
 use crate::engine::Answers;
@@ -55,13 +56,13 @@ impl App {
         if index.is_some() || was_chosen.is_some() {
             self.feed_case(index);
             if self.runs.full == Full::No {
-                self.source_changed(std::time::Instant::now());
+                self.source_changed(Instant::now());
             }
         }
     }
 
     /// The user has changed the input, so it is their own now.
-    pub(in crate::tui::app) fn leave_case(&mut self, program: &std::path::Path) {
+    pub(in crate::tui::app) fn leave_case(&mut self, program: &Path) {
         self.programs.get_mut(program).into_iter().for_each(|program| program.case = None);
         let board = self.cases.board.as_mut().filter(|board| board.program == program);
         board.into_iter().for_each(|board| board.chosen = None);

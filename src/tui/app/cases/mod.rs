@@ -4,7 +4,7 @@ mod choosing;
 mod making;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use choosing::Chosen;
 
@@ -13,6 +13,7 @@ use crate::cases::{Case, CaseFiles};
 use crate::engine::{Trial, TrialEvent, Trials};
 use crate::tui::action::CaseAction;
 use crate::tui::cases::{Board, Desk, News, Row, Task};
+use crate::tui::grace::Grace;
 use crate::tui::tone::Tone;
 
 #[derive(Default)]
@@ -26,8 +27,8 @@ pub struct Cases {
     given: Option<Terms>,
     /// Grows with each set of trials.
     id: u64,
-    /// When the verdicts that are still an older text's get dimmed.
-    pub(super) dims_at: Option<Instant>,
+    /// At its end, the verdicts that are still an older text's get dimmed.
+    pub(super) grace: Grace,
     /// The input of the case that is chosen once it has been found.
     awaited: Option<PathBuf>,
     /// What the live run has printed to standard output, unless that is too much to edit.
@@ -40,9 +41,6 @@ struct Terms {
     arguments: Vec<String>,
     tolerance: Option<f64>,
 }
-
-/// Most verdicts are back before this, so they do not flicker.
-const DIMMING: Duration = Duration::from_millis(150);
 
 impl App {
     pub(super) fn case_action(&mut self, action: CaseAction) {
@@ -105,13 +103,13 @@ impl App {
 
     pub(super) fn outdate_verdicts(&mut self, now: Instant) {
         if self.cases.board.is_some() {
-            self.cases.dims_at.get_or_insert(now + DIMMING);
+            self.cases.grace.begin(now);
         }
     }
 
     pub(super) fn tick_cases(&mut self, now: Instant) {
-        let is_due = self.cases.dims_at.take_if(|due| *due <= now).is_some();
-        self.mark_older(is_due);
+        self.cases.grace.tick(now);
+        self.mark_older(self.cases.grace == Grace::Over);
     }
 
     pub(super) fn on_trial(&mut self, event: TrialEvent) -> Redraw {
@@ -177,6 +175,7 @@ impl App {
         let board = self.cases.board.take()?;
         self.runs.engine.set_trials(Trials::default());
         (self.cases.given, self.cases.id) = (None, self.cases.id + 1);
+        self.cases.grace = Grace::Off;
         Some(board)
     }
 
@@ -192,7 +191,9 @@ impl App {
             is_changed |= std::mem::replace(&mut row.is_older, is_older) != is_older;
             are_current &= is_current;
         }
-        self.cases.dims_at.take_if(|_| are_current);
+        if are_current || dims {
+ self.cases.grace = Grace::Off;
+}
         is_changed
     }
 }

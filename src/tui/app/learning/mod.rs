@@ -11,12 +11,13 @@ use super::App;
 use crate::engine::Answers;
 use crate::learn::{Change, Course, Exercise, Progress, ProgressFile, State};
 use crate::text::Position;
-use crate::tui::action::{Action, Assistance, Study, TAB};
+use crate::tui::action::{Action, Study};
 use crate::tui::checks::Checks;
 use crate::tui::disk::{Job, Opened};
 use crate::tui::document::Document;
 use crate::tui::layout::{Layout, Pane, split_title};
 use crate::tui::lesson::Lesson;
+use crate::tui::place::start_of_code;
 use crate::tui::popup::{Dialog, Item, Leave, Picker, Popup, Reply};
 use crate::tui::text_area::TextArea;
 use crate::tui::tone::Tone;
@@ -162,8 +163,7 @@ impl App {
     }
 
     fn exercise_document(&self) -> Option<&Document> {
-        let path = self.learning.as_ref()?.path();
-        self.documents.iter().find(|document| document.path() == path)
+        self.document_of(&self.learning.as_ref()?.path())
     }
 
     fn record(&mut self, change: Change) {
@@ -246,31 +246,6 @@ impl App {
                 && !self.areas.lesson.is_empty()
                 && learning.lesson.has_more() != (false, false)
     }
-
-    /// The bottom line in a course's editor.
-    pub(super) fn course_hints(&self) -> Option<Vec<(bool, Action, &'static str)>> {
-        let is_editing = self.pane_has_keyboard(Pane::Editor) && self.stepper.is_none();
-        let learning = self.learning.as_ref().filter(|_| is_editing)?;
-        let is_passed = learning.checks.look_passed();
-        let has_errors = self.problems.errors() > 0;
-        Some(vec![
-            (self.has_next_field(), TAB, "next field"),
-            (self.runs.is_waiting(), Action::NextPane, "answer"),
-            (is_passed, Action::Study(Study::Next), "next"),
-            (!is_passed, Action::Study(Study::Hint), "hint"),
-            (has_errors, Action::Assist(Assistance::Fix), "fix"),
-            (self.layout.is_zoomed, Action::Zoom, "all panes"),
-            (!self.layout.has_lesson, Action::Study(Study::ToggleLesson), "lesson"),
-            (true, Action::Study(Study::List), "exercises"),
-            (true, Action::Quit, "quit"),
-            (true, Action::Palette, "commands"),
-            (!is_passed, Action::Study(Study::Next), "skip"),
-            (is_passed, Action::Study(Study::Solution), "solution"),
-            (true, Action::Study(Study::Checks), "checks in full"),
-            (true, Action::Step, "step"),
-            (true, Action::Run, "run"),
-        ])
-    }
 }
 
 /// Selects the first line that has a `TODO`, so that typing takes its place.
@@ -280,7 +255,5 @@ fn select_todo(text: &mut TextArea) {
     else {
         return;
     };
-    let at = |text: &str| Position { line, column: text.chars().count() as u32 + 1 };
-    let whole = buffer.line(line);
-    buffer.select(at(&whole[..whole.len() - whole.trim_start().len()])..at(whole));
+    buffer.select(start_of_code(line, buffer.line(line))..Position { line, column: u32::MAX });
 }
