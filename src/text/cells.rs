@@ -30,16 +30,21 @@ impl Glyph<'_> {
 /// The glyphs of `line`, from the left.
 pub fn glyphs(line: &str, tab_width: usize) -> impl Iterator<Item = Glyph<'_>> {
     let tab_width = tab_width.max(1);
-    let (mut column, mut cell) = (1, 0);
-    line.grapheme_indices(true).map(move |(byte, text)| {
-        let width = match text {
-            "\t" => tab_width - cell % tab_width,
-            _ => visible(text).cell_width().into(),
+    let (mut byte, mut column, mut cell) = (0, 1, 0);
+    std::iter::from_fn(move || {
+        let rest = &line[byte..];
+        let (text, characters, width) = match rest.as_bytes() {
+            // Nearly all that a frame draws. Nothing in ASCII joins the letter before it.
+            [b' '..=b'~'] | [b' '..=b'~', 0..0x80, ..] => (&rest[..1], 1, 1),
+            [b'\t', ..] => (&rest[..1], 1, tab_width - cell % tab_width),
+            _ => {
+                let text = rest.graphemes(true).next()?;
+                (text, text.chars().count() as u32, visible(text).cell_width().into())
+            }
         };
         let glyph = Glyph { text, byte, column, cell, width };
-        column += text.chars().count() as u32;
-        cell += width;
-        glyph
+        (byte, column, cell) = (byte + text.len(), column + characters, cell + width);
+        Some(glyph)
     })
 }
 

@@ -64,7 +64,7 @@ impl Buffer {
     }
 
     pub(super) fn known_indent(&self) -> Option<Indent> {
-        detect(self.lines.iter()).or(self.settings.indent)
+        self.derived.indent.get_or_init(|| detect(self.lines.iter())).or(self.settings.indent)
     }
 
     /// The cells in one level.

@@ -15,7 +15,7 @@ mod surroundings;
 mod tests;
 mod typing;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub use motion::Motion;
 pub use search::{Find, Matches, Search};
 pub use surroundings::{Call, Word};
 
-use crate::config::Indentation;
+use crate::config::{Indent, Indentation};
 use crate::text::{Position, unix_lines};
 use history::{History, Run};
 use lines::Lines;
@@ -45,8 +45,17 @@ pub struct Buffer {
     changes: Vec<Change<Position>>,
     structure: Structure,
     typing: Typing,
-    text: OnceCell<Arc<str>>,
+    derived: Derived,
     saved: Arc<str>,
+}
+
+/// What takes a pass over the text, and so is worked out once for a revision and not for a frame.
+#[derive(Default)]
+struct Derived {
+    text: OnceCell<Arc<str>>,
+    indent: OnceCell<Option<Indent>>,
+    /// A cursor, and the pair of brackets at it.
+    brackets: Cell<Option<(Spot, Option<[Position; 2]>)>>,
 }
 
 impl Buffer {
@@ -61,19 +70,19 @@ impl Buffer {
             changes: Vec::new(),
             structure: Structure::default(),
             typing: Typing::default(),
-            text: text.clone().into(),
+            derived: Derived { text: text.clone().into(), ..Derived::default() },
             saved: text,
         }
     }
 
-    /// The whole text, with `\n` line ends. It is put together once for each revision.
+    /// The whole text, with `\n` line ends.
     pub fn text(&self) -> Arc<str> {
         let join = || {
             let mut text = String::with_capacity(self.saved.len() * 9 / 8);
             self.lines.iter().for_each(|line| text.extend([line, "\n"]));
             text[..text.len() - 1].into()
         };
-        self.text.get_or_init(join).clone()
+        self.derived.text.get_or_init(join).clone()
     }
 
     /// Grows with every change to the text, undoing included.
@@ -83,7 +92,7 @@ impl Buffer {
 
     /// Each frame asks, so this does not put the whole text together.
     pub fn is_modified(&self) -> bool {
-        match self.text.get() {
+        match self.derived.text.get() {
             Some(text) => *text != self.saved,
             None => !self.lines.iter().eq(self.saved.split('\n')),
         }
@@ -172,7 +181,7 @@ impl Buffer {
         self.selection = self.selection.map(|spot| change.follow(spot));
         self.typing.follow(&change);
         self.structure.forget_after(change.start.row);
-        self.text.take();
+        self.derived = Derived::default();
     }
 }
 

@@ -118,7 +118,12 @@ impl Buffer {
 
     /// The bracket at or before the cursor and its partner, if that is near enough to find at once.
     pub fn matching_brackets(&self) -> Option<[Position; 2]> {
-        Some(self.brackets(BRACKET_REACH)?.map(|at| self.lines.position(at)))
+        let cursor = self.selection.cursor;
+        let find = || Some(self.brackets(BRACKET_REACH)?.map(|at| self.lines.position(at)));
+        let known = self.derived.brackets.get().filter(|(at, _)| *at == cursor);
+        let pair = known.map_or_else(find, |(_, pair)| pair);
+        self.derived.brackets.set(Some((cursor, pair)));
+        pair
     }
 
     fn brackets(&self, reach: usize) -> Option<[Spot; 2]> {

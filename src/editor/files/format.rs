@@ -14,6 +14,8 @@ pub struct Format {
     has_bom: bool,
     /// For each line that has an end, its place in [`LINE_ENDS`].
     ends: Vec<u8>,
+    /// The commonest of them.
+    usual: u8,
 }
 
 /// A character that the encoding cannot hold.
@@ -29,7 +31,10 @@ impl Format {
             "\r" => Some(u8::from(raw[at..].starts_with("\r\n"))),
             _ => (!raw[..at].ends_with('\r')).then_some(2),
         });
-        Self { encoding, has_bom: Encoding::for_bom(bytes).is_some(), ends: ends.collect() }
+        let ends: Vec<u8> = ends.collect();
+        let count = |kind: &u8| ends.iter().filter(|end| *end == kind).count();
+        let usual = (0..3).max_by_key(count).unwrap_or(2);
+        Self { encoding, has_bom: Encoding::for_bom(bytes).is_some(), ends, usual }
     }
 
     pub fn encoding(&self) -> &'static Encoding {
@@ -68,8 +73,7 @@ impl Format {
     }
 
     fn usual_end(&self) -> (&'static str, &'static str) {
-        let count = |&kind: &u8| self.ends.iter().filter(|&&end| end == kind).count();
-        LINE_ENDS[usize::from((0..3).max_by_key(count).unwrap_or(2))]
+        LINE_ENDS[usize::from(self.usual)]
     }
 
     /// A line that is kept or edited keeps its end, and a new one gets the commonest.

@@ -3,6 +3,7 @@
 mod wording;
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -50,8 +51,10 @@ impl Annotations {
     /// Takes a newer record. `is_current` says that it is of the text on screen.
     pub fn replace(&mut self, lines: Vec<Annotation>, extent: Extent, is_current: bool) {
         self.files.clear();
-        for line in lines {
-            self.files.entry(line.values.place.file.clone()).or_default().push(line);
+        let mut lines = lines.into_iter().peekable();
+        while let Some(file) = lines.peek().map(|line| line.values.place.file.clone()) {
+            let of_file = iter::from_fn(|| lines.next_if(|line| line.values.place.file == file));
+            self.files.entry(file.clone()).or_default().extend(of_file);
         }
         self.extent = extent;
         if is_current {

@@ -48,6 +48,20 @@ fn brackets_match_outside_literals_and_comments() {
 }
 
 #[test]
+fn the_matching_bracket_follows_the_cursor_and_the_text() {
+    let mut buffer = buffer("|(ab)");
+    for (keys, pair) in [
+        ("", Some([at(1, 1), at(1, 4)])),
+        ("<right>", Some([at(1, 1), at(1, 4)])),
+        ("<del>", Some([at(1, 1), at(1, 3)])),
+        ("<end>", Some([at(1, 3), at(1, 1)])),
+    ] {
+        press(&mut buffer, keys);
+        assert_eq!(buffer.matching_brackets(), pair, "{keys}");
+    }
+}
+
+#[test]
 fn erasing() {
     check("a👩‍💻|", "<bs>", "a|");
     check("a|\nb", "<del>", "a|b");

@@ -166,7 +166,7 @@ impl App {
         Some(Offer { menu: suggestions.menu(open.selected), at: open.start, advice: Some(advice) })
     }
 
-    fn shown_suggestions(&self) -> Option<&Suggestions> {
+    pub(super) fn shown_suggestions(&self) -> Option<&Suggestions> {
         let open = self.assist.completing.as_ref()?;
         let (suggestions, word) = (open.suggestions.as_ref()?, self.buffer().word()?);
         let is_begun = word.is_qualified || word.typed.chars().count() >= LETTERS_TO_OPEN;

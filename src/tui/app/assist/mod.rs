@@ -14,6 +14,7 @@ use std::time::Instant;
 
 pub use hinting::Hint;
 
+use self::completing::Completing;
 use super::{App, Redraw};
 use crate::editor::{Edit, Motion};
 use crate::program::{Ask, Help, Question};
@@ -31,7 +32,7 @@ pub struct Assist {
     last_question: u64,
     /// What the help on offer is for.
     here: Option<Here>,
-    completing: Option<completing::Completing>,
+    completing: Option<Completing>,
     fields: Option<expanding::Fields>,
     hinting: Option<hinting::Hinting>,
     fixing: Option<fixing::Fixing>,
@@ -146,7 +147,11 @@ impl App {
             return Redraw::Now;
         }
         if assist.completing.as_ref().is_some_and(|completing| completing.question == Some(id)) {
+            let is_unasked = !assist.completing.as_ref().is_some_and(Completing::is_awaited);
             self.take_completions(help);
+            if is_unasked && self.shown_suggestions().is_none() {
+                return Redraw::No;
+            }
         } else if assist.fixing.as_ref().is_some_and(|fixing| fixing.question == Some(id)) {
             self.take_fixes(help);
         } else if let Some((_, ask)) = assist.lookup.take_if(|(asked, _)| *asked == id) {
@@ -162,7 +167,7 @@ impl App {
     /// Whether `action` would choose from a menu that the user has asked for, but that is not there yet.
     pub(super) fn is_early_choice(&self, action: Action) -> bool {
         let Assist { completing, fixing, .. } = &self.assist;
-        let is_awaited = completing.as_ref().is_some_and(completing::Completing::is_awaited)
+        let is_awaited = completing.as_ref().is_some_and(Completing::is_awaited)
             || fixing.as_ref().is_some_and(fixing::Fixing::is_awaited);
         is_awaited && (is_choice(action) || Menu::moved(0, 1, action).is_some())
     }
