@@ -103,6 +103,19 @@ fn a_long_paste_and_the_end_of_input_work_in_both_kinds_of_run() {
 }
 
 #[test]
+fn input_that_comes_before_the_run_is_kept_for_it() {
+    let sandbox = sandbox();
+    let early = |source: &str| format!("\x1b[200~{source}\x1b[201~{F6}\x1b[200~a\rbc\x1b[201~\x04");
+    // In one write, the input is there before the edit has even been compiled.
+    let mut ide = open_program(&sandbox, "");
+    ide.send(ctrl('a') + &early(&program(&counter("read")))).expect_output("a\nbc\nread 2 3");
+
+    let mut ide = open_program(&sandbox, "");
+    ide.send(ctrl('a') + &early("class {")).expect_status("error").escape();
+    ide.rewrite(&counter("mended")).expect_output("a\nbc\nmended 2 3");
+}
+
+#[test]
 fn a_file_supplies_the_input() {
     on_each_jdk(|sandbox| {
         sandbox.write("Main.java", program(&counter("read")));

@@ -23,7 +23,7 @@ impl App {
 
     /// Whether keys in the output pane go to the program.
     pub(super) fn takes_typing(&self) -> bool {
-        self.runs.takes_input() && self.stepper.is_none()
+        (self.runs.takes_input() || self.awaits_live_run()) && self.stepper.is_none()
     }
 
     /// Says whether the output pane took `action`.
@@ -68,38 +68,52 @@ impl App {
     }
 
     pub(super) fn paste_input(&mut self, text: &str) {
-        let mut lines = text.split('\n');
-        self.output.input.paste(lines.next().unwrap_or_default());
-        if let Some(unfinished) = lines.next_back() {
-            self.send_line();
-            lines.for_each(|line| self.give(Input::Line(line.to_owned())));
-            self.output.input.paste(unfinished);
-        }
+        let lines = self.output.paste_input(text);
+        self.give(lines);
     }
 
     pub(super) fn end_input(&mut self) {
         if !self.takes_typing() {
             return self.say(Tone::Quiet, "Nothing is reading input");
         }
-        if !self.output.input.value().is_empty() {
-            self.send_line();
-        }
-        self.give(Input::End);
+        let last = self.output.end_input();
+        self.give(last);
     }
 
     fn send_line(&mut self) {
-        self.give(Input::Line(self.output.input.value().to_owned()));
-        self.output.clear_input();
+        let line = self.output.take_line();
+        self.give(vec![line]);
     }
 
-    fn give(&mut self, input: Input) {
+    fn give(&mut self, inputs: Vec<Input>) {
         self.output.follow_end();
+        if inputs.is_empty() {
+            return;
+        }
         if let Full::Asked { typed, .. } = &mut self.runs.full {
             // The present run is still the live one, which must not get it.
-            return typed.push(input);
+            typed.extend(inputs);
+        } else if self.awaits_live_run() {
+            self.remember(inputs);
+        } else {
+            inputs.into_iter().for_each(|input| self.runs.engine.input(input));
+            self.runs.stop_waiting();
         }
-        self.runs.engine.input(input);
-        self.runs.stop_waiting();
+    }
+
+    /// Keeps input for a live run that has yet to start, and for all after it.
+    fn remember(&mut self, inputs: Vec<Input>) {
+        let Some(path) = self.program_path().map(ToOwned::to_owned) else { return };
+        let mut answers = self.answers().cloned().unwrap_or_default();
+        for input in inputs {
+            match input {
+                Input::Line(line) => answers.lines.push(line.into()),
+                Input::End => answers.ended = true,
+                Input::Bytes(_) => {}
+            }
+        }
+        self.on_answers(path, answers);
+        self.data_changed();
     }
 
     pub fn answers(&self) -> Option<&Answers> {

@@ -27,6 +27,17 @@ impl App {
         !self.runs.kernel_guards && self.subject().is_some_and(|document| !document.is_trusted)
     }
 
+    fn runs_live(&self) -> bool {
+        self.runs.full == Full::No && !self.runs.is_paused && !self.awaits_trust()
+    }
+
+    /// Whether the text on screen is on its way to a live run.
+    pub(super) fn awaits_live_run(&self) -> bool {
+        let runs = &self.runs;
+        let is_asked = runs.is_wanted || runs.last_revision() > runs.answered;
+        is_asked && self.runs_live() && self.subject().is_some() && !runs.is_engine_gone
+    }
+
     /// The user has turned to this source.
     pub(super) fn look_at(&mut self, id: DocumentId) {
         if self.runs.subject.replace(id) == Some(id) {
@@ -69,8 +80,7 @@ impl App {
         {
             return;
         }
-        let is_live = self.stepper.is_some()
-            || self.runs.full == Full::No && !self.runs.is_paused && !self.awaits_trust();
+        let is_live = self.stepper.is_some() || self.runs_live();
         let live = LiveRun {
             invocation: self.invocation(),
             dice: self.runs.dice,
@@ -118,7 +128,7 @@ impl App {
         self.program_changed(Instant::now());
     }
 
-    /// A file that the program may read has been saved.
+    /// Something that the program may read has changed.
     pub(super) fn data_changed(&mut self) {
         self.retire_live_run();
         self.source_changed(Instant::now());

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::runs::{Aim, Full, Run, Sent};
 use super::{App, Redraw};
 use crate::engine::{Compiled, Event, RunId, RunKind};
-use crate::program::{Ending, Entry, LineMap, Stream, Swap};
+use crate::program::{Diagnostic, Ending, Entry, LineMap, Stream, Swap};
 use crate::tui::action::Action;
 use crate::tui::disk::Job;
 use crate::tui::layout::Pane;
@@ -92,6 +92,7 @@ impl App {
         }
         self.call_off_full_run();
         self.stop_stepping();
+        self.runs.answered = self.runs.last_revision();
         self.runs.verdict = Tone::Error.note("cannot run");
         self.show_no_run(Tone::Error.note(why));
     }
@@ -107,7 +108,7 @@ impl App {
             }
             return Redraw::Now;
         }
-        let follow = |diagnostic: crate::program::Diagnostic| {
+        let follow = |diagnostic: Diagnostic| {
             let file = diagnostic.file.clone();
             let mut problem = Problem::from(diagnostic);
             problem.relocate(&file, |at| self.place_now(&file, at, request.as_ref()));
@@ -141,6 +142,7 @@ impl App {
             // The run's own events are a moment away, and bring the next frame.
             return if is_changed { Redraw::Now } else { Redraw::No };
         }
+        self.runs.answered = self.runs.answered.max(revision);
         if matches!(self.runs.full, Full::Asked { revision: asked, .. } if asked == revision) {
             self.call_off_full_run();
             match self.runs.entry {
@@ -258,7 +260,9 @@ impl App {
 
     /// The run on show is that of `request`.
     pub(super) fn stand_for(&mut self, request: Option<Sent>) {
-        if request.as_ref().is_some_and(|request| request.revision >= self.runs.current_from) {
+        let revision = request.as_ref().map(|request| request.revision);
+        self.runs.answered = self.runs.answered.max(revision.unwrap_or(0));
+        if revision >= Some(self.runs.current_from) {
             self.output.confirm();
             self.runs.is_new_subject = false;
         }
@@ -286,7 +290,7 @@ impl App {
             Full::No if kind == RunKind::Full => self.runs.is_wanted = true,
             _ => {}
         }
-        if !self.runs.takes_input() {
+        if !self.runs.takes_input() && !self.awaits_live_run() {
             self.output.clear_input();
         }
         self.output.settle();

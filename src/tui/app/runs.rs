@@ -17,6 +17,8 @@ pub struct Runs {
     pub(super) sent: VecDeque<Sent>,
     /// The first revision that holds the program as it is on screen.
     pub(super) current_from: u64,
+    /// The last revision that has got its run, or is known to get none.
+    pub(super) answered: u64,
     /// The source that is compiled: the last one that the user looked at.
     pub(super) subject: Option<DocumentId>,
     /// No run has been shown since the user turned to it.
@@ -96,6 +98,7 @@ impl Runs {
             is_wanted: false,
             sent: VecDeque::new(),
             current_from: 0,
+            answered: 0,
             subject: None,
             is_new_subject: true,
             run: None,

@@ -1,6 +1,7 @@
 //! The output pane: which run's lines it shows, and when a newer run's take their place.
 
 mod browse;
+mod input;
 mod interpreter;
 mod line;
 mod links;
@@ -152,17 +153,14 @@ impl OutputPane {
 
     /// Shows `notes` alone, as when there is nothing to run.
     pub fn announce(&mut self, notes: &[Note]) {
-        *self = Self { size: self.size, ..Self::default() };
+        let Self { size, input, .. } = std::mem::take(self);
+        *self = Self { size, input, ..Self::default() };
         self.set_notes(notes);
     }
 
     /// Replaces what jlive says below the newest run's output.
     pub fn set_notes(&mut self, notes: &[Note]) {
         self.page.notes = notes.iter().flat_map(Note::lines).collect();
-    }
-
-    pub fn clear_input(&mut self) {
-        (self.input, self.is_secret) = (TextArea::field(""), false);
     }
 
     pub fn set_moved(&mut self, lines: LineMap) {

@@ -157,36 +157,34 @@ impl Screen {
 
     fn type_input(&mut self, action: Action) {
         match action {
-            ENTER => self.send_line(),
+            ENTER => {
+                let line = self.output.take_line();
+                self.give(vec![line]);
+            }
             Action::EndInput => {
-                if !self.output.input.value().is_empty() {
-                    self.send_line();
-                }
-                self.session.input(Input::End);
-                (self.mode, self.run) = (Mode::Commands, Run::Running);
+                let last = self.output.end_input();
+                self.give(last);
+                self.mode = Mode::Commands;
             }
             _ => drop(self.output.input.perform(action)),
         }
         self.output.follow_end();
     }
 
-    fn send_line(&mut self) {
-        self.session.input(Input::Line(self.output.input.value().to_owned()));
-        self.output.clear_input();
-        self.run = Run::Running;
+    fn give(&mut self, inputs: Vec<Input>) {
+        for input in inputs {
+            self.session.input(input);
+            self.run = Run::Running;
+        }
     }
 
     fn paste(&mut self, text: &str) {
         match self.mode {
-            Mode::Commands => {}
+            Mode::Commands => self.refuse("i gives the keyboard to the program"),
             Mode::Search => self.query.paste(text),
             Mode::Input => {
-                for (index, line) in text.split('\n').enumerate() {
-                    if index > 0 {
-                        self.send_line();
-                    }
-                    self.output.input.paste(line);
-                }
+                let lines = self.output.paste_input(text);
+                self.give(lines);
             }
         }
     }
