@@ -1,4 +1,4 @@
-//! Holds a compiled program to a policy's class lists.
+//! Holds a compiled program to a policy's class lists, and says what else the policy forbids.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::{Range, RangeInclusive};
@@ -7,11 +7,24 @@ use std::sync::Arc;
 
 use super::Settings;
 use crate::bytecode::{self, Usage, UsageKind};
-use crate::program::{Diagnostic, Snapshot};
+use crate::program::{Diagnostic, Ending, Outcome, Snapshot};
 use crate::protocol::Compilation;
 use crate::sys::files;
 use crate::text::tokens::{Kind, code_tokens};
 use crate::text::{LineIndex, Position, decode_source};
+
+/// Explains a side effect, held in the working folder `folder`, that a full run would be denied.
+pub fn explain_hold(settings: &Settings, folder: &Path, outcome: &mut Outcome) {
+    let Some(workspace) = settings.workspace().filter(|_| outcome.ending == Ending::Held) else {
+        return;
+    };
+    let is_outside = |file: &String| workspace.admit(&folder.join(file)).is_err();
+    if outcome.held_files.is_empty() || outcome.held_files.iter().any(is_outside) {
+        let workspace = workspace.path().display();
+        outcome.explanation =
+            Some(format!("Here a program may change nothing but the files in `{workspace}`."));
+    }
+}
 
 /// `compilation`, or a broken one with an error on each line that uses a class that it may not.
 pub fn enforce(settings: &Settings, snapshot: &Snapshot, compilation: Compilation) -> Compilation {

@@ -18,8 +18,11 @@ pub struct Outcome {
     /// What a live run with probes adds to a failure, each a short phrase: the variables that the
     /// line uses, as in `i = 5`, or the calls that repeat in a stack overflow.
     pub evidence: Vec<String>,
-    /// One or two plain sentences on a common exception, with names between backticks.
+    /// One or two plain sentences on a common exception, with names between backticks. After
+    /// [`Ending::Held`], why a full run may not do it either.
     pub explanation: Option<String>,
+    /// The files that a held run would have written, renamed or deleted, as it named them.
+    pub held_files: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +73,15 @@ impl Outcome {
 
     pub fn new(ending: Ending, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { ending, place: None, message, evidence: Vec::new(), explanation: None }
+        Self { ending, place: None, message, evidence: Vec::new(), explanation: None, held_files: Vec::new() }
+    }
+
+    /// What a held run would have done, and the `way` to have that done unless there is none.
+    pub fn held_words(&self, way: &str) -> String {
+        match self.explanation {
+            Some(_) => format!("{}, which the policy forbids", self.message),
+            None => format!("{}; {way} for real", self.message),
+        }
     }
 }
 

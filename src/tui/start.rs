@@ -102,6 +102,7 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     };
     let mut app = App::new(Parts {
         engine,
+        most: settings.most(),
         disk: Disk::start(store)?,
         keymap: Keymap::new(&config.keys, &mut mistakes),
         theme,

@@ -66,3 +66,16 @@ fn warnings_and_evidence_are_at_their_lines_and_in_the_list() {
     assert!(rows[5].starts_with('!') && rows[5].contains("overflow"), "{}", rows[5]);
     assert!(rows[8].contains("i = 5") && rows[8].contains("a.length = 5"), "{}", rows[8]);
 }
+
+#[test]
+fn an_endless_loop_and_an_endless_recursion_show_why_at_their_lines() {
+    let sandbox = sandbox();
+    sandbox.write("Main.java", program("int left = 3, turns = 0;\nwhile (left != turns) {\n}"));
+    let mut ide = start(sandbox.jlive().args(["--timeout", "2", "Main.java"]));
+    ide.expect_problem("✗ line 5  this loop was still running").expect_problem("turns = 0");
+    assert!(ide.rows()[5].ends_with("left = 3, turns = 0"), "{}", ide.text());
+
+    let mut ide = open_program(&sandbox, "f(3);\n}\nstatic int f(int n) {\nreturn f(n - 2);");
+    ide.expect_problem("✗ line 7  StackOverflowError").expect_problem("repeats");
+    assert!(ide.rows()[7].ends_with("f(n = 3, 1, -1 …) repeats"), "{}", ide.text());
+}

@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 
 use crate::support::processes::children;
 use crate::terminal::Terminal;
+use crate::terminal::key::UP;
 use crate::{on_each_jdk, program, read, sandbox, start};
 
 #[test]
@@ -79,4 +80,42 @@ fn waiting_for_the_keyboard_uses_up_no_time_but_computing_meanwhile_does() {
     let mut ide = start(sandbox.jlive().arg("--policy").arg(policy).arg("Main.java"));
     ide.ctrl('r').expect_status("full run").expect_in_output("late");
     ide.expect_in_output("still running after 2 s, the time limit");
+}
+
+#[test]
+fn a_full_run_is_offered_only_for_what_it_would_be_allowed() {
+    let sandbox = sandbox();
+    let policy = sandbox.workspace_policy("timeout = 1");
+    let mut ide = start(sandbox.jlive().arg("--policy").arg(policy));
+    let forbidden = ", which the policy forbids";
+    let rename = "new java.io.File(\"a\").renameTo(new java.io.File(\"../b\"));";
+    for (body, would, advice) in [
+        ("new java.io.FileWriter(\"in\");", "write in", "; Ctrl+R runs it for real"),
+        ("new java.io.FileWriter(\"../out\");", "write ../out", forbidden),
+        (rename, "rename a", forbidden),
+        ("new java.io.File(\"a\").setReadOnly();", "change the permissions of a", forbidden),
+    ] {
+        ide.rewrite(body).expect_output(&format!("line 4 would {would}{advice}"));
+    }
+    ide.expect_problem("may change nothing but the files in");
+    ide.rewrite("while (true) {}").expect_status("timed out");
+    assert!(ide.output().ends_with("the limit of a live run"), "{}", ide.text());
+}
+
+#[test]
+fn completion_and_swapping_work_inside_it() {
+    on_each_jdk(|sandbox| {
+        let turns = "while (System.in.read() > 0) System.out.println(Word.next());";
+        let word = |text| format!("class Word {{ static String next() {{ return \"{text}\"; }} }}");
+        sandbox.write("Main.java", program(turns));
+        sandbox.write("Word.java", word("old"));
+        let policy = sandbox.workspace_policy("");
+        let mut ide = start(sandbox.jlive().arg("--policy").arg(policy).arg("Main.java:4:9"));
+        ide.expect_status("waiting").send("\r").send(UP).send("Word.ne").wait_for("│ next()");
+        ide.ctrl('u').send("\r").send(UP).send("BigDec").wait_for("import java.math").rewrite(turns);
+
+        ide.ctrl('r').expect_status("full run: waiting").enter("").expect_in_output("old").escape();
+        ide.ctrl('o').enter("Word.java").ctrl('a').paste(&word("new")).ctrl('s');
+        ide.expect_status("swapped Word.next").ctrl('w').enter("").expect_in_output("new");
+    });
 }

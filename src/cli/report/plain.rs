@@ -54,13 +54,13 @@ impl Report for Plain {
     }
 
     fn finished(&mut self, outcome: &Outcome) -> io::Result<()> {
-        let Outcome { ending, place, message, evidence, explanation } = outcome;
+        let Outcome { ending, place, message, evidence, explanation, .. } = outcome;
         let words = match (ending, place) {
             (Ending::Held, Some(place)) => {
-                format!("line {} {message}; without --live it runs for real", place.line)
+                format!("line {} {}", place.line, outcome.held_words("without --live it runs"))
             }
             (Ending::Held, None) => {
-                format!("the program {message}; without --live it runs for real")
+                format!("the program {}", outcome.held_words("without --live it runs"))
             }
             // The program has printed its exception, but that does not say what to do.
             (Ending::Threw, _) if message.contains("-Xss") => message.clone(),

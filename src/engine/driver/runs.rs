@@ -9,7 +9,7 @@ use super::requests::LastLive;
 use crate::engine::compile_lane::Job;
 use crate::engine::feed::{Feed, Portion};
 use crate::engine::live_lane::News;
-use crate::engine::{Event, Input, Request, RunId, RunKind, Streams, Then};
+use crate::engine::{Event, Input, Request, RunId, RunKind, Streams, Then, refusal};
 use crate::program::{Ending, LineMap, MainMethod, Outcome, Probes, Snapshot, Stream, Swap};
 use crate::protocol::{Compilation, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
 
@@ -291,6 +291,7 @@ impl Driver {
             Some(last) => last.showed_lines |= outcome.place.is_some(),
             None => {}
         }
+        refusal::explain_hold(&self.launcher.settings, &present.folder, &mut outcome);
         if outcome.message.starts_with("java.lang.StackOverflowError") {
             outcome.message.push_str(" (if the recursion does end, -Xss256m gives it more stack)");
         } else if outcome.ending == Ending::OutOfMemory

@@ -52,6 +52,7 @@ use crate::config::Indentation;
 use super::theme::{ColorDepth, Theme};
 use crate::editor::Buffer;
 use crate::engine::Engine;
+use crate::program::Limits;
 
 pub struct App {
     /// Never empty.
@@ -106,6 +107,7 @@ pub enum Effect {
 /// What an [`App`] is made from.
 pub struct Parts {
     pub engine: Engine,
+    pub most: Limits,
     pub disk: Disk,
     pub keymap: Keymap,
     pub theme: Theme,
@@ -139,7 +141,7 @@ impl App {
             keymap: parts.keymap,
             theme: parts.theme,
             depth: parts.depth,
-            runs: Runs::new(parts.engine),
+            runs: Runs::new(parts.engine, parts.most),
             cases: cases::Cases::default(),
             targets: Targets::default(),
             effects: Vec::new(),

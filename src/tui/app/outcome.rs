@@ -49,14 +49,19 @@ impl App {
     }
 
     /// What went wrong, if anything did.
-    fn cause(&self, run: &Run, Outcome { ending, message, .. }: &Outcome) -> Option<String> {
+    fn cause(&self, run: &Run, outcome: &Outcome) -> Option<String> {
+        let (Outcome { ending, message, .. }, most) = (outcome, self.runs.most);
         let full_run = self.keymap.mention(Action::Run);
+        // A policy's limit holds for a full run too.
+        let is_lifted = match ending {
+            Ending::Timeout => most.time.is_none(),
+            Ending::OutOfMemory => most.memory.is_none(),
+            _ => false,
+        };
         Some(match ending {
             Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => return None,
-            Ending::Held => format!("{message}; {full_run} runs it for real"),
-            Ending::Timeout | Ending::OutOfMemory
-                if run.kind == RunKind::Live && !message.is_empty() =>
-            {
+            Ending::Held => outcome.held_words(&format!("{full_run} runs it")),
+            _ if is_lifted && run.kind == RunKind::Live && !message.is_empty() => {
                 format!("{message}; {full_run} runs it without the live limits")
             }
             _ if message.is_empty() => return None,

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::engine::{Engine, Input, RunId, RunKind, new_dice};
-use crate::program::{Entry, LineMap, Snapshot, Source, Swap, Values};
+use crate::program::{Entry, Limits, LineMap, Snapshot, Source, Swap, Values};
 use crate::tui::disk::DocumentId;
 use crate::tui::finish::Finish;
 use crate::tui::tone::{Note, Tone};
 
 pub struct Runs {
     pub(super) engine: Engine,
+    /// The limits of the policy.
+    pub(super) most: Limits,
     /// Something has changed since the last request.
     pub(super) is_wanted: bool,
     pub(super) sent: VecDeque<Sent>,
@@ -92,9 +94,10 @@ pub(super) enum Full {
 }
 
 impl Runs {
-    pub(super) fn new(engine: Engine) -> Self {
+    pub(super) fn new(engine: Engine, most: Limits) -> Self {
         Self {
             engine,
+            most,
             is_wanted: false,
             sent: VecDeque::new(),
             current_from: 0,

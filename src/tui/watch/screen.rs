@@ -204,11 +204,11 @@ impl Screen {
     }
 
     fn on_finished(&mut self, finish: Finish) {
-        let (verdict, Outcome { ending, place, message, evidence, explanation }) =
-            (finish.verdict(), finish.outcome);
+        let (verdict, held) = (finish.verdict(), finish.outcome.held_words("without --live it runs"));
+        let Outcome { ending, place, message, evidence, explanation, .. } = finish.outcome;
         let cause = match ending {
             Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => None,
-            Ending::Held => Some(format!("{message}; without --live it runs for real")),
+            Ending::Held => Some(held),
             _ => message.lines().next().map(String::from),
         };
         let evidence = (!evidence.is_empty()).then(|| format!(" ({})", evidence.join(", ")));

@@ -142,7 +142,7 @@ fn describe(env: &mut Env, thrown: &JObject, ending: Ending) -> Result<Outcome> 
     let (place, evidence) =
         (frames.first().and_then(classes::place), record::of_exception(env, &origin, &frames));
     let explanation = if origin.is_null() { None } else { explanation(env, &origin)? };
-    Ok(Outcome { ending, place, message, evidence, explanation })
+    Ok(Outcome { place, evidence, explanation, ..Outcome::new(ending, message) })
 }
 
 fn explanation(env: &mut Env, thrown: &JObject) -> Result<Option<String>> {

@@ -77,10 +77,10 @@ pub fn watch_for_windows(env: &mut Env) -> Result<()> {
     Ok(())
 }
 
-fn hold(env: &mut Env, would: &str) -> ! {
+fn hold(env: &mut Env, would: &str, held_files: Vec<String>) -> ! {
     record::report(env);
     let place = classes::user_stack(env).into_iter().next();
-    link::end_process(Outcome { place, ..Outcome::new(Ending::Held, format!("would {would}")) })
+    link::end_process(Outcome { place, held_files, ..Outcome::new(Ending::Held, format!("would {would}")) })
 }
 
 unsafe extern "system" fn fill_in_stack_trace(
@@ -94,7 +94,7 @@ unsafe extern "system" fn fill_in_stack_trace(
             .get()
             .is_some_and(|class| ((**raw).v1_1.IsInstanceOf)(raw, this, class.as_raw()))
         {
-            with_env::<()>(raw, |env| hold(env, "open a window"));
+            with_env::<()>(raw, |env| hold(env, "open a window", Vec::new()));
         }
         with_env(raw, |env| {
             let exception = JObject::from_raw(env, this);
@@ -135,7 +135,7 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
     let is_present = |effect: &Effect| {
         is_named(&method, effect.method) && effect.classes.contains(&class.as_str())
     };
-    let Some(index) = EFFECTS.iter().position(is_present) else { hold(env, "have a side effect") };
+    let Some(index) = EFFECTS.iter().position(is_present) else { hold(env, "have a side effect", Vec::new()) };
     let effect = &EFFECTS[index];
     if effect.only_with.is_some_and(|(argument, flags)| arguments[argument] as i32 & flags == 0) {
         return Ok(Some(index));
@@ -143,9 +143,10 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
     // SAFETY: the table says which argument has which type.
     let mut name = |which| unsafe { subject(env, which, arguments) }.unwrap_or_default();
     let (subject, destination) = (name(effect.subject), name(effect.destination));
+    let is_file = |name: &String| effect.changes_contents() && !name.is_empty();
+    let files = [subject.clone(), destination].into_iter().filter(is_file);
     if ONLY_REPORTING.load(Ordering::Relaxed) {
-        let names = [subject, destination].into_iter().filter(|name| !name.is_empty());
-        names.for_each(|name| link::send(&FromRunner::Wrote(name)));
+        files.for_each(|name| link::send(&FromRunner::Wrote(name)));
         return Ok(Some(index));
     }
     if effect.method == "open" && subject == "/dev/null" {
@@ -163,7 +164,7 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
     let stack = inspect::frames(env, &JObject::null());
     let mut jdk_part = stack.iter().take_while(|frame| classes::place(frame).is_none());
     if !jdk_part.any(|frame| DO_WITHOUT.contains(&frame.class.as_str())) {
-        hold(env, &effect.words.replace("{}", &subject));
+        hold(env, &effect.words.replace("{}", &subject), files.collect());
     }
     // They all catch this kind of `IOException`. The methods of `File` fail by returning false.
     if class != "java.io.UnixFileSystem" {
