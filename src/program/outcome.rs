@@ -73,7 +73,14 @@ impl Outcome {
 
     pub fn new(ending: Ending, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { ending, place: None, message, evidence: Vec::new(), explanation: None, held_files: Vec::new() }
+        Self {
+            ending,
+            place: None,
+            message,
+            evidence: Vec::new(),
+            explanation: None,
+            held_files: Vec::new(),
+        }
     }
 
     /// What a held run would have done, and the `way` to have that done unless there is none.

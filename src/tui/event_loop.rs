@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Select, TryRecvError};
 
 use super::app::{App, Effect};
-use super::exit::Exit;
-use super::pacing::{PACE, Redraw};
 use super::cases::News;
 use super::disk::DiskEvent;
 use super::doorbell::Doorbell;
+use super::exit::Exit;
+use super::pacing::{PACE, Redraw};
 use super::terminal::{Keyboard, Terminal, TerminalEvent};
 use super::view;
 use crate::engine::Event;

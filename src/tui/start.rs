@@ -17,8 +17,8 @@ use super::exit::{Exit, catch_panics, exit_of};
 use super::keymap::Keymap;
 use super::place::file_and_position;
 use super::terminal::{Keyboard, Terminal, signals};
-use crate::config::Config;
 use super::theme::{ColorDepth, Theme};
+use crate::config::Config;
 use crate::engine::{self, Answers, Engine};
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use ratatui::style::{Modifier, Style};
 
-use super::theme::{Palette};
+use super::theme::Palette;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {

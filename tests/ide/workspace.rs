@@ -112,7 +112,12 @@ fn completion_and_swapping_work_inside_it() {
         let policy = sandbox.workspace_policy("");
         let mut ide = start(sandbox.jlive().arg("--policy").arg(policy).arg("Main.java:4:9"));
         ide.expect_status("waiting").send("\r").send(UP).send("Word.ne").wait_for("│ next()");
-        ide.ctrl('u').send("\r").send(UP).send("BigDec").wait_for("import java.math").rewrite(turns);
+        ide.ctrl('u')
+            .send("\r")
+            .send(UP)
+            .send("BigDec")
+            .wait_for("import java.math")
+            .rewrite(turns);
 
         ide.ctrl('r').expect_status("full run: waiting").enter("").expect_in_output("old").escape();
         ide.ctrl('o').enter("Word.java").ctrl('a').paste(&word("new")).ctrl('s');

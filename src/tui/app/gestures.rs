@@ -19,8 +19,7 @@ impl App {
         }
         self.last_gesture = now;
         self.drop_stale_help();
-        let place =
-            |app: &Self| (app.document().id, app.buffer().cursor().line, app.focus);
+        let place = |app: &Self| (app.document().id, app.buffer().cursor().line, app.focus);
         let before = place(self);
         let mut action = None;
         match gesture {

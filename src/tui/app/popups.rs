@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use super::App;
 use crate::editor::{Edit, Motion};
-use crate::tui::theme::{Theme};
 use crate::tui::action::{Action, Scope};
 use crate::tui::commands::{GROUPS, commands};
 use crate::tui::disk::{Destination, Job};
 use crate::tui::layout::Pane;
 use crate::tui::place;
 use crate::tui::popup::{Dialog, Item, Picker, Popup, Purpose, Reply, typed_path};
+use crate::tui::theme::Theme;
 use crate::tui::tone::Tone;
 
 impl App {

@@ -8,9 +8,9 @@ use crate::engine::{Compiled, Event, RunId, RunKind};
 use crate::program::{Diagnostic, Ending, Entry, LineMap, Stream, Swap};
 use crate::tui::action::Action;
 use crate::tui::disk::Job;
+use crate::tui::finish::Finish;
 use crate::tui::layout::Pane;
 use crate::tui::problems::Problem;
-use crate::tui::finish::Finish;
 use crate::tui::tone::{Note, Tone};
 
 /// A program that probes for many files is not reported for each.

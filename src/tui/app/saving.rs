@@ -22,7 +22,9 @@ impl App {
 
     pub(super) fn save_all(&mut self) {
         self.problems.reveal();
-        self.say(Tone::Quiet, "Every file is saved");
+        if self.unsaved(Leave::Quit).next().is_none() {
+            self.say(Tone::Quiet, "Every file is saved");
+        }
         self.save_unsaved(Leave::Quit);
     }
 

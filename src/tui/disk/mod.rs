@@ -14,9 +14,9 @@ pub use store::Store;
 use crate::cases::{Case, CaseFiles};
 use crate::config::ProgramSettings;
 use crate::editor::{DiskFile, Draft, FileError};
-use crate::tui::theme::{ColorDepth, Theme};
 use crate::learn::{Change, ProgressFile};
 use crate::text::Position;
+use crate::tui::theme::{ColorDepth, Theme};
 
 /// Dropping it waits until every job is done and every draft is written.
 pub struct Disk {

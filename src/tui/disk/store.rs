@@ -13,9 +13,9 @@ use super::{Destination, DiskEvent, DocumentId, Job, Opened, listing};
 use crate::cases::CaseFiles;
 use crate::config::{Config, Outside, ProgramSettings, Workspace};
 use crate::editor::{DiskFile, Drafts, FileError, scratch_path};
-use crate::tui::theme::{Theme};
 use crate::text::Position;
 use crate::tui::document::file_name;
+use crate::tui::theme::Theme;
 use crate::watch::{OwnFiles, Sighting, Subject, Watcher};
 
 /// The most typing that a `kill -9` can take.

@@ -13,8 +13,8 @@ pub use picker::{Item, Picker, typed_path};
 use super::action::{Action, ENTER};
 use super::disk::DocumentId;
 use super::text_area::TextArea;
-use crate::editor::{DiskFile};
-use super::theme::{Theme};
+use super::theme::Theme;
+use crate::editor::DiskFile;
 
 pub enum Popup {
     Picker(Box<Picker>),

@@ -13,8 +13,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 pub use decode::{Gesture, Mouse, MouseKind};
-use encode::Encoder;
 pub use encode::ATTRIBUTES;
+use encode::Encoder;
 pub use events::{Keyboard, TerminalEvent, listen, signals};
 
 use crate::sys::terminal::write;

@@ -4,10 +4,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 
-use crate::tui::theme::{ColorDepth, Palette, Theme};
 use crate::text::cells::{Glyph, glyphs, width};
 use crate::tui::layout::split_columns;
 use crate::tui::target::Targets;
+use crate::tui::theme::{ColorDepth, Palette, Theme};
 use crate::tui::tone::Note;
 use crate::tui::wrap::{NO_TABS, clip};
 

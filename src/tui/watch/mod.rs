@@ -12,11 +12,11 @@ use crossbeam_channel::{Receiver, at, never, select_biased};
 
 use self::screen::Screen;
 use super::exit::{Exit, catch_panics, exit_of};
-use super::pacing::{PACE, Redraw};
 use super::keymap::Keymap;
+use super::pacing::{PACE, Redraw};
 use super::terminal::{Terminal, TerminalEvent, listen};
-use crate::config::Config;
 use super::theme::{ColorDepth, Theme};
+use crate::config::Config;
 use crate::sys::terminal::Notice;
 use crate::watch::Plan;
 

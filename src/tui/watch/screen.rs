@@ -10,10 +10,10 @@ use crate::engine::{Compiled, RunKind};
 use crate::program::{Diagnostic, Ending, Outcome, Stream};
 use crate::tui::exit::Exit;
 use crate::tui::finish::Finish;
-use crate::tui::pacing::Redraw;
 use crate::tui::keymap::Keymap;
 use crate::tui::layout::{Areas, Pane, split_bars, split_rows};
 use crate::tui::output::{OutputPane, text_size};
+use crate::tui::pacing::Redraw;
 use crate::tui::popup::Popup;
 use crate::tui::problems::{Problem, Problems, Site};
 use crate::tui::text_area::TextArea;
@@ -204,7 +204,8 @@ impl Screen {
     }
 
     fn on_finished(&mut self, finish: Finish) {
-        let (verdict, held) = (finish.verdict(), finish.outcome.held_words("without --live it runs"));
+        let (verdict, held) =
+            (finish.verdict(), finish.outcome.held_words("without --live it runs"));
         let Outcome { ending, place, message, evidence, explanation, .. } = finish.outcome;
         let cause = match ending {
             Ending::Exited(_) | Ending::Stopped(_) | Ending::CompileError => None,

@@ -6,8 +6,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use super::screen::{Mode, Run, Screen};
-use crate::tui::theme::{ColorDepth, Theme};
 use crate::tui::layout::{Pane, split_columns};
+use crate::tui::theme::{ColorDepth, Theme};
 use crate::tui::tone::Tone;
 use crate::tui::view::canvas::Canvas;
 use crate::tui::view::{output, popup, problems, text};

@@ -47,7 +47,7 @@ const REPORTING: Duration = Duration::from_millis(250);
 const SOON: Duration = Duration::from_micros(200);
 
 pub fn notify(notice: Notice) {
-    let _ = NOTICES.get().map(|notices| notices.send(notice));
+    let _ = NOTICES.get().map(|notices| notices.send(notice).is_ok());
 }
 
 pub fn callbacks() -> jvmti::jvmtiEventCallbacks {

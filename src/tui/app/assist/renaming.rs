@@ -58,7 +58,8 @@ impl App {
 
     pub(super) fn rename(&mut self, rename: Rename, new_name: &str) {
         let files = rename.files.iter().map(|edits| &edits.file);
-        let unopened: Vec<_> = files.filter(|file| self.document_of(file).is_none()).cloned().collect();
+        let unopened: Vec<_> =
+            files.filter(|file| self.document_of(file).is_none()).cloned().collect();
         let origin = self.document().id;
         let pending =
             Pending { rename, new_name: new_name.into(), origin, unopened: unopened.len() };

@@ -192,8 +192,8 @@ impl App {
             are_current &= is_current;
         }
         if are_current || dims {
- self.cases.grace = Grace::Off;
-}
+            self.cases.grace = Grace::Off;
+        }
         is_changed
     }
 }

@@ -80,7 +80,11 @@ pub fn watch_for_windows(env: &mut Env) -> Result<()> {
 fn hold(env: &mut Env, would: &str, held_files: Vec<String>) -> ! {
     record::report(env);
     let place = classes::user_stack(env).into_iter().next();
-    link::end_process(Outcome { place, held_files, ..Outcome::new(Ending::Held, format!("would {would}")) })
+    link::end_process(Outcome {
+        place,
+        held_files,
+        ..Outcome::new(Ending::Held, format!("would {would}"))
+    })
 }
 
 unsafe extern "system" fn fill_in_stack_trace(
@@ -135,7 +139,9 @@ unsafe fn judge(env: &mut Env, arguments: Arguments) -> Result<Option<usize>> {
     let is_present = |effect: &Effect| {
         is_named(&method, effect.method) && effect.classes.contains(&class.as_str())
     };
-    let Some(index) = EFFECTS.iter().position(is_present) else { hold(env, "have a side effect", Vec::new()) };
+    let Some(index) = EFFECTS.iter().position(is_present) else {
+        hold(env, "have a side effect", Vec::new())
+    };
     let effect = &EFFECTS[index];
     if effect.only_with.is_some_and(|(argument, flags)| arguments[argument] as i32 & flags == 0) {
         return Ok(Some(index));
