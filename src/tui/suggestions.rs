@@ -70,12 +70,13 @@ impl Suggestions {
         })
     }
 
-    /// The match at `index`, and whether a call of it can have arguments.
+    /// The match at `index`, and whether a call of it is likely to have arguments: `println()` is,
+    /// for all that its row shows none, and `nextInt()` is not.
     pub fn get(&self, index: usize) -> Option<(&Completion, bool)> {
         let index = self.matches.get(index)?.index;
         let item = &self.items[index];
         let has_parameters = item.parameters.as_ref().is_some_and(|list| !list.is_empty());
-        Some((item, has_parameters || self.other_overloads(index) > 0))
+        Some((item, has_parameters || item.detail == "void" && self.other_overloads(index) > 0))
     }
 
     pub fn menu(&self, selected: Option<usize>) -> Menu {

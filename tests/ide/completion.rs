@@ -19,10 +19,21 @@ fn members_are_listed_narrowed_and_accepted() {
         ide.send("System.out.println(names.").wait_for(UNCHOSEN).send("ge").wait_for(" get(int");
         ide.send(DOWN).wait_for("▸get(int").send(ENTER).wait_for("names.get())");
         ide.send("0).tUC").wait_for("toUpperCase() +1").send([DOWN, "\t"].concat());
-        ide.send("));").expect_output("ADA");
+        ide.send(");").expect_output("ADA");
         let line = "System.out.println(names.get(0).toUpperCase());";
         expect_saved(&mut ide, sandbox, &program(&format!("{names}{line}")));
     });
+}
+
+#[test]
+fn the_cursor_goes_between_the_brackets_only_where_an_argument_is_likely() {
+    let sandbox = sandbox();
+    let mut ide = open_body(&sandbox, "$0");
+    ide.send("System.out.printl").wait_for(" println() +").send([DOWN, ENTER].concat());
+    ide.send("new Random(1).nextIn")
+        .wait_for(" nextInt() +")
+        .send([DOWN, ENTER, " % 2);"].concat());
+    expect_saved(&mut ide, &sandbox, &program("System.out.println(new Random(1).nextInt() % 2);"));
 }
 
 #[test]
