@@ -65,7 +65,7 @@ impl Problems {
         let keeps_back = (self.typing.is_some() || self.is_behind) && problems.iter().any(is_new);
         let was_holding = self.held.take().is_some();
         if !keeps_back {
-            return std::mem::replace(&mut self.shown, problems) != self.shown || was_holding;
+            return self.show(problems) || was_holding;
         }
         let before = self.shown.len();
         if let Some(Typing { file, line, .. }) = &self.typing {
@@ -75,6 +75,20 @@ impl Problems {
         }
         self.held = Some(problems);
         !was_holding || self.shown.len() != before
+    }
+
+    /// The selection stays with its problem, or else goes back to the first. Says whether the list
+    /// is another.
+    fn show(&mut self, problems: Vec<Problem>) -> bool {
+        if problems == self.shown {
+            return false;
+        }
+        let selected = self.list().nth(self.selected()).cloned();
+        self.shown = problems;
+        let same = selected.and_then(|old| self.list().position(|new| new.is_like(&old)));
+        (self.selected, self.at_cursor) =
+            (same.unwrap_or(0), self.at_cursor.filter(|_| same.is_some()));
+        true
     }
 
     /// The text of `file` has changed, and `follow` says where its places went.
@@ -102,7 +116,7 @@ impl Problems {
         if !self.is_behind
             && let Some(held) = self.held.take()
         {
-            self.shown = held;
+            self.show(held);
         }
     }
 
@@ -200,6 +214,17 @@ mod tests {
         problems.tick(now + PAUSE);
         assert_eq!(headlines(&problems), ["end of file"]);
         assert_eq!(problems.quiet_line(Path::new("A.java")), None);
+    }
+
+    #[test]
+    fn the_selection_stays_with_its_problem_or_goes_back_to_the_first() {
+        let mut problems = Problems::default();
+        problems.compiled(vec![error(1, "a"), error(2, "b")], true);
+        problems.select(1);
+        problems.compiled(vec![error(1, "a"), error(1, "new"), error(2, "b")], true);
+        assert_eq!(problems.selected(), 2);
+        problems.compiled(vec![error(4, "x"), error(5, "y"), error(6, "z")], true);
+        assert_eq!(problems.selected(), 0);
     }
 
     #[test]
