@@ -95,3 +95,12 @@ fn a_checker_judges_in_the_ide_too() {
     ide.wait_for("1 of 1 accepted").rewrite("System.out.print(1234);");
     ide.wait_for("the checker says: java.lang.Exception: too long");
 }
+
+#[test]
+fn the_users_own_input_is_offered_as_a_case() {
+    let sandbox = sandbox();
+    let mut ide = open_program(&sandbox, &adder("a + b"));
+    ide.send(F6).enter("1 2").expect_output("1 2\n3").click("keep as a case");
+    ide.wait_for("Answer of the new case").ctrl('s').wait_for("1 of 1 accepted");
+    assert!(!ide.shows("keep as a case"));
+}

@@ -14,6 +14,7 @@ impl App {
             self.runs.is_waiting() || self.output.is_slow() || self.runs.full == Full::Running;
         let has_answers = self.answers().is_some() && self.runs.full == Full::No;
         let has_cases = self.cases.board.is_some() && self.problems.errors() == 0;
+        let could_be_case = has_answers && self.takes_new_case();
         let has_site = self.problems.list().any(|problem| problem.site.is_some());
         let (has_errors, fix) = (self.problems.errors() > 0, Action::Assist(Assistance::Fix));
         let in_source = self.focus == Pane::Editor;
@@ -102,6 +103,7 @@ impl App {
                 (self.runs.takes_input(), Action::CopyOrStop, "stop"),
                 (has_answers, Action::AnswerAgain, "answer again"),
                 (has_answers, Action::StartOver, "start over"),
+                (could_be_case, Action::Case(CaseAction::New), "keep as a case"),
                 (true, Action::Run, "run"),
                 (true, Action::Find, "find"),
                 (true, Action::Zoom, "zoom"),

@@ -27,6 +27,11 @@ impl App {
         }
     }
 
+    /// Whether the program can have cases, and its input is not one already.
+    pub(in crate::tui::app) fn takes_new_case(&self) -> bool {
+        self.cases.sought.is_some() && self.program().is_some_and(|program| program.case.is_none())
+    }
+
     pub(super) fn ask_for_case(&mut self) {
         if self.cases.sought.is_none() {
             return self.say(Tone::Warning, "Only a program that has a file name can have cases");
