@@ -113,7 +113,7 @@ fn code_that_has_not_been_called_is_said_to_be_so() {
         watched.line("one");
         sandbox.write("Worker.java", worker("two"));
         assert_eq!(watched.event("reloaded")["called"], false);
-        let words = "swapped: Worker.doit changed; the new code has not been called yet";
+        let words = "swapped: Worker.doit changed, not called yet";
         assert_eq!(watched.reload(), words);
         watched.child.stdin.as_ref().unwrap().write_all(b"\n").unwrap();
         watched.event("called");

@@ -104,7 +104,7 @@ impl Reloader {
                     1..=NAMED => format!("{named} changed"),
                     all => format!("{named} and {} more changed", all - NAMED),
                 };
-                let caveat = if called { "" } else { "; the new code has not been called yet" };
+                let caveat = if called { "" } else { ", not called yet" };
                 News::Swapped { reason: reason + caveat, called }
             }
         };
