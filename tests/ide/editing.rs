@@ -105,3 +105,10 @@ fn keys_are_set_in_the_config_and_a_mistake_there_is_reported() {
         .expect_problem("config.toml:5: ");
     ide.wait_for("F4 save").send(F4).expect_status("Saved A.java");
 }
+
+#[test]
+fn lines_that_go_on_beyond_an_edge_say_so() {
+    let sandbox = sandbox();
+    let mut ide = open_program(&sandbox, &format!("// {}", "x".repeat(150)));
+    ide.wait_for("x›").send(END).wait_for("4‹xxx").wait_for("2‹").wait_for_no("›");
+}

@@ -46,6 +46,23 @@ fn printing_the_expected_text_fails_and_the_real_answer_passes_for_good() {
 }
 
 #[test]
+fn a_long_line_wraps_so_that_the_whole_program_stays_in_view() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.send("System.out.println(\"\" + name + \"\" + \"\" + \"\".trim());").wait_for(PASSED);
+    let code: Vec<_> =
+        ide.rows()[4..8].iter().map(|row| row.split('│').nth(1).unwrap().to_owned()).collect();
+    let expected = [
+        "   4     System.out.println(\"Hello\");",
+        "   5     System.out.println(\"\" + name + \"\" +",
+        "           \"\" + \"\".trim());",
+        "   6   }",
+    ];
+    assert_eq!(code, expected);
+    ide.click("trim").expect_cursor("5:49");
+}
+
+#[test]
 fn unsaved_code_outlasts_a_dropped_connection_and_a_reset() {
     let sandbox = sandbox();
     let mut ide = learn(&sandbox);

@@ -241,7 +241,9 @@ impl App {
         }
 
         let (_, body) = split_title(self.areas.editor);
-        let document = self.document_mut();
+        let document = &mut self.documents[self.active];
+        // Beside a lesson there is little room, and a beginner should see the whole program.
+        document.text.wraps = self.learning.is_some();
         if body.is_empty() {
             return true;
         }

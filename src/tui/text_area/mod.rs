@@ -1,18 +1,24 @@
 //! A buffer in a window: its scroll position, and the actions that any text takes.
 
-use ratatui::layout::{Position as Cell, Rect, Size};
+mod rows;
+
+use ratatui::layout::Size;
+
+pub use rows::Row;
 
 use super::action::Action;
 use crate::config::Indentation;
 use crate::editor::{Buffer, Edit, Motion};
 use crate::text::Position;
-use crate::text::cells::{cell_of, column_at};
+use crate::text::cells::cell_of;
 
 pub struct TextArea {
     pub buffer: Buffer,
     /// The first line and the first cell that are shown.
     pub top: u32,
     pub left: usize,
+    /// A long line goes on in the next row, and nothing scrolls sideways.
+    pub wraps: bool,
     kind: Kind,
     size: Size,
     /// The cursor and revision that were last scrolled to. The wheel leaves the cursor behind.
@@ -30,7 +36,15 @@ enum Kind {
 impl TextArea {
     pub fn code(text: &str, indentation: Indentation) -> Self {
         let buffer = Buffer::new(text, indentation);
-        Self { buffer, top: 1, left: 0, kind: Kind::Code, size: Size::ZERO, revealed: None }
+        Self {
+            buffer,
+            top: 1,
+            left: 0,
+            wraps: false,
+            kind: Kind::Code,
+            size: Size::ZERO,
+            revealed: None,
+        }
     }
 
     pub fn lines(text: &str) -> Self {
@@ -113,7 +127,7 @@ impl TextArea {
     }
 
     pub fn scroll(&mut self, rows: isize) {
-        let last_top = (self.buffer.line_count() + 1).saturating_sub(self.size.height.into());
+        let last_top = self.top_for_end(self.buffer.line_count(), self.size.height.into());
         let top = (self.top as isize).saturating_add(rows).min(last_top.max(self.top) as isize);
         self.top = top.max(1) as u32;
     }
@@ -128,31 +142,20 @@ impl TextArea {
         }
         let height = u32::from(size.height.max(1));
         let margin = (height / 4).min(2);
-        let lowest_top = (cursor.line + margin + 1).saturating_sub(height);
+        let lowest_top = self.top_for_end(cursor.line, height - margin);
         let is_far = cursor.line + height / 2 < self.top || lowest_top > self.top + height / 2;
         let wanted = if is_far { cursor.line.saturating_sub(height / 2) } else { self.top };
-        let last_top = (self.buffer.line_count() + 1).saturating_sub(height);
+        let last_top = self.top_for_end(self.buffer.line_count(), height);
         self.top =
-            wanted.max(lowest_top).min(cursor.line.saturating_sub(margin)).min(last_top).max(1);
+            wanted.min(cursor.line.saturating_sub(margin)).max(lowest_top).min(last_top).max(1);
 
         let width = usize::from(size.width.max(1));
         let cell = cell_of(self.buffer.line(cursor.line), cursor.column, self.buffer.tab_width());
         // Sideways in steps, so that typing at the edge does not repaint the pane on every key.
-        if cell + 1 < width {
+        if cell + 1 < width || self.wraps {
             self.left = 0;
         } else if cell < self.left || cell + 2 > self.left + width {
             self.left = cell.saturating_sub(width * 2 / 3);
         }
-    }
-
-    /// The position under `cell` when the text is drawn in `area`. The cell may lie outside it.
-    pub fn position_at(&self, area: Rect, cell: Cell) -> Position {
-        let line = self.top.saturating_add_signed(i32::from(cell.y) - i32::from(area.y)).max(1);
-        let line = if self.kind == Kind::Field { 1 } else { line };
-        if line > self.buffer.line_count() {
-            return Position { line: self.buffer.line_count(), column: u32::MAX };
-        }
-        let cell = (self.left + usize::from(cell.x)).saturating_sub(area.x.into());
-        Position { line, column: column_at(self.buffer.line(line), cell, self.buffer.tab_width()) }
     }
 }

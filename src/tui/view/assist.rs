@@ -8,8 +8,7 @@ use ratatui::style::{Modifier, Style};
 use super::canvas::Canvas;
 use super::popup;
 use crate::program::Signature;
-use crate::text::Position;
-use crate::text::cells::{cell_of, glyphs, width};
+use crate::text::cells::{glyphs, width};
 use crate::tui::action::{Action, Assistance};
 use crate::tui::app::{App, Hint, Offer};
 use crate::tui::layout::{split_columns, split_rows};
@@ -47,10 +46,7 @@ pub fn draw(canvas: &mut Canvas, cursor: Cell, app: &App) {
     let (above, rest) = split_rows(split_rows(app.areas.screen, app.areas.status.y).0, cursor.y);
     let mut room = Room { above, below: split_rows(rest, 1).1 };
     let (source, text) = (canvas.targets.area(Target::Source), &app.document().text);
-    let x_of = |at: Position| {
-        let cell = cell_of(text.buffer.line(at.line), at.column, text.buffer.tab_width());
-        source.x + cell.saturating_sub(text.left).min(source.width.into()) as u16
-    };
+    let x_of = |at| text.cell_at(source, at).map_or(source.x, |cell| cell.x);
     if let Some(hint) = app.hint() {
         draw_hint(canvas, &mut room, x_of(hint.open), &hint, app);
     }

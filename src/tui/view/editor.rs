@@ -49,7 +49,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         is_here.then_some((step.line, if stepper.depth == 0 { "▶" } else { "▷" }))
     });
 
-    for (row, number) in text::lines(body, &document.text) {
+    for (row, shown) in body.rows().zip(document.text.rows()) {
+        let number = shown.line;
         let is_current = number == buffer.cursor().line;
         if is_current && buffer.selection().is_none() {
             canvas.buffer.set_style(row, ui.current_line);
@@ -71,19 +72,23 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
             _ => (" ", Style::new()),
         };
         let (mut gutter, row) = split_columns(row, gutter.width);
-        canvas.write(&mut gutter, sign, style);
-        canvas.write_right(
-            &mut gutter,
-            &format!("{number} "),
-            if is_current { Style::new() } else { ui.gutter },
-        );
+        if shown.is_first {
+            let is_cut = shown.cells.start > 0 && !buffer.line(number).is_empty();
+            let label = format!("{number}{}", if is_cut { "‹" } else { " " });
+            canvas.write(&mut gutter, sign, style);
+            canvas.write_right(
+                &mut gutter,
+                &label,
+                if is_current { Style::new() } else { ui.gutter },
+            );
+        }
 
         let underlines: Vec<_> =
             here.iter().filter_map(|p| Some((underline(p)?, p.tone))).collect();
         let found =
             search.as_ref().map(|search| search.in_line(buffer.line(number))).unwrap_or_default();
         let spans = if document.is_source { document.highlighter.spans(number) } else { &[] };
-        let mut rest = text::line(canvas, row, &document.text, number, |glyph| {
+        let mut rest = text::row(canvas, row, &document.text, &shown, |glyph| {
             let span = spans.get(spans.partition_point(|span| span.bytes.end <= glyph.byte));
             let span = span.filter(|span| span.bytes.contains(&glyph.byte));
             let mut style = span.map_or(Style::new(), |span| theme.syntax(span.syntax));
@@ -108,7 +113,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
         }
     }
     if has_focus {
-        text::place_cursor(canvas, source, &document.text);
+        canvas.cursor = document.text.cell_at(source, buffer.cursor());
     }
 }
 
