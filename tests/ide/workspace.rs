@@ -85,8 +85,8 @@ fn waiting_for_the_keyboard_uses_up_no_time_but_computing_meanwhile_does() {
 #[test]
 fn a_full_run_is_offered_only_for_what_it_would_be_allowed() {
     let sandbox = sandbox();
-    let policy = sandbox.workspace_policy("timeout = 1");
-    let mut ide = start(sandbox.jlive().arg("--policy").arg(policy));
+    let under = |more| start(sandbox.jlive().arg("--policy").arg(sandbox.workspace_policy(more)));
+    let mut ide = under("");
     let forbidden = ", which the policy forbids";
     let rename = "new java.io.File(\"a\").renameTo(new java.io.File(\"../b\"));";
     for (body, would, advice) in [
@@ -98,7 +98,10 @@ fn a_full_run_is_offered_only_for_what_it_would_be_allowed() {
         ide.rewrite(body).expect_output(&format!("line 4 would {would}{advice}"));
     }
     ide.expect_problem("may change nothing but the files in");
-    ide.rewrite("while (true) {}").expect_status("timed out");
+
+    sandbox.write("Main.java", program("while (true) {}"));
+    let mut ide = under("timeout = 1");
+    ide.expect_status("timed out");
     assert!(ide.output().ends_with("the limit of a live run"), "{}", ide.text());
 }
 
