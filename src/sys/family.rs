@@ -8,20 +8,14 @@ use rustix::process::{Pid, Signal, kill_process};
 /// The descendants of a process at one moment. Only Linux lists them; elsewhere it is empty, and
 /// signalling the process group has to do.
 #[derive(Default)]
-pub struct Family(Vec<Pid>);
+pub struct Family(Vec<u32>);
 
 /// How long killed processes are waited for, so that their ports are free again.
 const DYING: Duration = Duration::from_millis(200);
 
 impl Family {
     pub fn of(ancestor: u32) -> Self {
-        let mut family = children(ancestor as i32);
-        let mut next = 0;
-        while let Some(&member) = family.get(next) {
-            family.extend(children(member.as_raw_pid()));
-            next += 1;
-        }
-        Self(family)
+        Self(descendants(ancestor))
     }
 
     pub fn extend(&mut self, more: Self) {
@@ -29,7 +23,7 @@ impl Family {
     }
 
     pub fn signal(&self, signal: i32) {
-        for &member in &self.0 {
+        for member in self.0.iter().filter_map(|&member| Pid::from_raw(member as i32)) {
             // One that has gone needs no signal.
             let _ = kill_process(member, Signal::from_named_raw(signal).unwrap_or(Signal::KILL));
         }
@@ -37,26 +31,35 @@ impl Family {
 
     /// Kills those that are left, and waits a moment for them to go.
     pub fn end(mut self) {
-        self.0.retain(is_running);
+        self.0.retain(|&member| is_running(member));
         self.signal(libc::SIGKILL);
         let deadline = Instant::now() + DYING;
-        while self.0.iter().any(is_running) && Instant::now() < deadline {
+        while self.0.iter().copied().any(is_running) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
 }
 
-fn children(parent: i32) -> Vec<Pid> {
+/// Parents first.
+pub fn descendants(ancestor: u32) -> Vec<u32> {
+    let (mut all, mut next) = (children(ancestor), 0);
+    while let Some(&member) = all.get(next) {
+        all.extend(children(member));
+        next += 1;
+    }
+    all
+}
+
+/// The children of any thread of `parent`.
+pub fn children(parent: u32) -> Vec<u32> {
     let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
     let lists: Vec<_> = threads
         .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
         .collect();
-    let numbers = lists.iter().flat_map(|list| list.split_whitespace());
-    numbers.filter_map(|number| Pid::from_raw(number.parse().ok()?)).collect()
+    lists.iter().flat_map(|list| list.split_whitespace()).flat_map(str::parse).collect()
 }
 
 /// One that only waits to be reaped is not.
-fn is_running(process: &Pid) -> bool {
-    fs::read_to_string(format!("/proc/{}/stat", process.as_raw_pid()))
-        .is_ok_and(|stat| !stat.contains(") Z "))
+pub fn is_running(process: u32) -> bool {
+    fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
 }

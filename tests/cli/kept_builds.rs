@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use crate::support::{Sandbox, jdks, program};
+use crate::support::{Sandbox, program, sandbox};
 
 /// A sandbox whose builds are its own.
 struct Folder(Sandbox);
@@ -43,7 +43,7 @@ fn main_printing(value: &str) -> String {
 
 #[test]
 fn a_kept_build_is_used_until_anything_that_went_into_it_changes() {
-    let folder = Folder(Sandbox::new(&jdks()[0]));
+    let folder = Folder(sandbox());
     let library = |value| {
         let source = format!("public class Lib {{ public static final int N = {value}; }}");
         age(folder.0.jar("lib/one.jar", &[("Lib.java", &source)], &[]));

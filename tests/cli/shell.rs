@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::support::{Jdk, Sandbox, jdks};
+pub use crate::support::sandbox;
+use crate::support::{self, Jdk, Sandbox};
 
 #[derive(Debug, PartialEq)]
 pub struct Ran {
@@ -12,17 +13,9 @@ pub struct Ran {
     pub err: String,
 }
 
-/// Runs `test` on each JDK of the machine.
+/// As [`support::on_each_jdk`], with the JDK at hand.
 pub fn on_each_jdk(test: impl Fn(&Sandbox, &Jdk)) {
-    for jdk in jdks() {
-        println!("on JDK {}", jdk.version);
-        test(&Sandbox::new(&jdk), &jdk);
-    }
-}
-
-/// For what no JDK does differently.
-pub fn sandbox() -> Sandbox {
-    Sandbox::new(&jdks()[0])
+    support::on_each_jdk(|sandbox| test(sandbox, &sandbox.jdk));
 }
 
 pub fn feed(command: &mut Command, input: &str) -> Ran {

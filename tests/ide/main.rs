@@ -30,22 +30,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use support::{Sandbox, jdks};
+use support::{Sandbox, on_each_jdk, sandbox};
 use terminal::Terminal;
 use terminal::key::{ENTER, ESC, ctrl};
-
-/// Runs `test` in a new sandbox for each JDK.
-fn on_each_jdk(test: impl Fn(&Sandbox)) {
-    for jdk in jdks() {
-        println!("on JDK {}", jdk.version);
-        test(&Sandbox::new(&jdk));
-    }
-}
-
-/// For tests in which the JVM plays no part.
-fn sandbox() -> Sandbox {
-    Sandbox::new(&jdks()[0])
-}
 
 /// A program whose `main` has `body` in it, from line 4 on.
 fn program(body: &str) -> String {

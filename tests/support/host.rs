@@ -14,7 +14,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::{getgid, getuid};
 
-use crate::support::processes::{children, wait_until};
+use crate::support::processes::{descendants, wait_until};
 use crate::support::{JLIVE, Jdk, shared_cache};
 use crate::terminal::Terminal;
 
@@ -114,11 +114,7 @@ impl Host {
 
     /// The processes of `student`'s logins, parents first, without those of sshd itself.
     pub fn processes_of(&self, student: &Student) -> Vec<u32> {
-        let (mut all, mut next) = (vec![self.pid()], 0);
-        while let Some(&parent) = all.get(next) {
-            all.extend(children(parent));
-            next += 1;
-        }
+        let mut all = descendants(self.pid());
         let home = format!("HOME={}", student.home.display());
         all.retain(|&process| environment(process).contains(&home));
         all

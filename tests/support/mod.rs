@@ -37,6 +37,19 @@ pub fn jdks() -> Vec<Jdk> {
     found
 }
 
+/// Runs `test` in a new sandbox for each JDK.
+pub fn on_each_jdk(test: impl Fn(&Sandbox)) {
+    for jdk in jdks() {
+        println!("on JDK {}", jdk.version);
+        test(&Sandbox::new(&jdk));
+    }
+}
+
+/// For what no JDK does differently.
+pub fn sandbox() -> Sandbox {
+    Sandbox::new(&jdks()[0])
+}
+
 /// A class `Main` whose `main` has `body`, which starts on line 3.
 pub fn program(body: &str) -> String {
     let imports = "import java.io.*; import java.net.*; import java.nio.file.*; import java.util.*; \
@@ -54,13 +67,13 @@ pub fn shared_cache() -> PathBuf {
 /// A scratch working folder with a home, config and state of its own. All share one cache.
 pub struct Sandbox {
     root: tempfile::TempDir,
-    jdk: PathBuf,
+    pub jdk: Jdk,
 }
 
 impl Sandbox {
     pub fn new(jdk: &Jdk) -> Self {
         let root = tempfile::tempdir().expect("a scratch folder");
-        let sandbox = Self { root, jdk: jdk.home.clone() };
+        let sandbox = Self { root, jdk: jdk.clone() };
         for folder in [sandbox.folder(), sandbox.home()] {
             fs::create_dir(folder).expect("a scratch folder");
         }
@@ -104,7 +117,7 @@ impl Sandbox {
         vec![
             ("HOME", self.home().into()),
             ("XDG_CACHE_HOME", shared_cache().into()),
-            ("JAVA_HOME", self.jdk.clone().into()),
+            ("JAVA_HOME", self.jdk.home.clone().into()),
             ("PATH", "/usr/bin:/bin".into()),
             ("LANG", "C.UTF-8".into()),
         ]
@@ -136,6 +149,6 @@ impl Sandbox {
 
     /// One of the JDK's own tools, such as `javac`.
     pub fn tool(&self, name: &str) -> Command {
-        self.command(self.jdk.join("bin").join(name))
+        self.command(self.jdk.home.join("bin").join(name))
     }
 }

@@ -3,20 +3,8 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-/// The children of any thread of `pid`.
-pub fn children(pid: u32) -> Vec<u32> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let lists =
-        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
-    lists
-        .flat_map(|list| list.split_whitespace().flat_map(str::parse).collect::<Vec<_>>())
-        .collect()
-}
-
-/// Whether `pid` still runs. One that only waits to be reaped does not.
-pub fn is_running(pid: u32) -> bool {
-    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
-}
+#[allow(unused_imports, reason = "each test target uses its own part")]
+pub use jlive::sys::family::{children, descendants, is_running};
 
 pub fn signal(pid: u32, signal: rustix::process::Signal) {
     let pid = rustix::process::Pid::from_raw(pid as i32).expect("a process id");

@@ -14,20 +14,7 @@ mod swaps;
 mod watched;
 mod what_counts;
 
-use support::{Sandbox, jdks};
-
-/// Runs `test` in a new sandbox for each JDK.
-fn on_each_jdk(test: impl Fn(&Sandbox)) {
-    for jdk in jdks() {
-        println!("on JDK {}", jdk.version);
-        test(&Sandbox::new(&jdk));
-    }
-}
-
-/// For what no JDK does differently.
-fn sandbox() -> Sandbox {
-    Sandbox::new(&jdks()[0])
-}
+use support::{on_each_jdk, sandbox};
 
 /// A `Main` that prints the value of `expression`, and ends.
 fn printing(expression: &str) -> String {
