@@ -10,7 +10,7 @@ use super::report::print_json;
 use crate::cases::Tester;
 use crate::config::Config;
 use crate::engine::Settings;
-use crate::learn::{Course, Exercise, HARNESS_FILE, ProgressFile, verify};
+use crate::learn::{Course, Exercise, ProgressFile, verify};
 use crate::text::cells::width;
 use crate::text::{printable, printable_lines};
 use crate::tui::{self, Enrolment, Options};
@@ -26,8 +26,7 @@ enum Event<'a> {
 
 pub fn learn(arguments: Learn, config: Config, mistakes: Vec<String>) -> anyhow::Result<u8> {
     let Learn { course, report, check, json, theme, running } = arguments;
-    let mut settings = running.settings(&config)?;
-    settings.unlisted.push(HARNESS_FILE.into());
+    let settings = running.settings(&config)?;
     if let Some((workspace, folder)) = settings.workspace().zip(course.as_deref()) {
         workspace.keep_out("the course", folder)?;
     }

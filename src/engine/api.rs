@@ -21,8 +21,6 @@ pub struct Settings {
     pub full_limits: Limits,
     /// It holds for every compile and run, and caps the limits above.
     pub policy: Option<Policy>,
-    /// The file names of buffers that jlive itself adds to a program, which class lists skip.
-    pub unlisted: Vec<PathBuf>,
     /// More requests will follow, so keep spare runners booted and warm javac up while idle.
     pub interactive: bool,
     /// Questions will be asked, so get ready for them while idle.

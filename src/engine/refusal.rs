@@ -33,15 +33,9 @@ pub fn enforce(settings: &Settings, snapshot: &Snapshot, compilation: Compilatio
     let classes = &compilation.build.classes;
     let own: HashSet<_> = classes.iter().map(|class| class.name.replace('.', "/")).collect();
     let is_refused = |class: &str| !own.contains(class) && !lists.permit(class);
-    let buffer = |file: &Path| snapshot.buffers.iter().find(|buffer| buffer.path == file);
-    let is_unlisted = |file: &Path| {
-        *file != snapshot.focus
-            && settings.unlisted.iter().any(|name| file.ends_with(name))
-            && buffer(file).is_some()
-    };
 
     let (mut by_source, mut breaches) = (BTreeMap::<&Path, Vec<Usage>>::new(), Vec::new());
-    for class in classes.iter().filter(|class| !is_unlisted(&class.source)) {
+    for class in classes.iter().filter(|class| Some(&class.source) != snapshot.generated.as_ref()) {
         match bytecode::usages(&class.bytes, is_refused) {
             Ok(usages) if usages.is_empty() => {}
             Ok(usages) => by_source.entry(&class.source).or_default().extend(usages),
@@ -52,7 +46,7 @@ pub fn enforce(settings: &Settings, snapshot: &Snapshot, compilation: Compilatio
         }
     }
     for (file, usages) in by_source {
-        let text = buffer(file).map(|buffer| buffer.text.clone()).or_else(|| read(settings, file));
+        let text = snapshot.text_of(file).cloned().or_else(|| read(settings, file));
         breaches.extend(Words::of(&text.unwrap_or_default()).breaches(file, &usages));
     }
     if breaches.is_empty() {

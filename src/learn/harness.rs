@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Check, Exercise};
-use crate::program::{Diagnostic, Severity, Snapshot, Source};
+use crate::program::{Diagnostic, Severity, Snapshot};
 use crate::text::tokens::{Kind, code_tokens};
 
 const CLASS: &str = "ExerciseChecks";
@@ -17,12 +17,16 @@ impl Exercise {
     /// The program that checks the code in `student`, or what keeps that from being checked.
     pub fn harness(&self, mut student: Snapshot) -> Result<Snapshot, String> {
         let path = student.focus.with_file_name(HARNESS_FILE);
-        student.buffers.retain(|source| source.path != path);
+        student.put(&path, self.driver().into());
         for source in student.buffers.iter_mut().filter(|source| source.path == student.focus) {
             source.text = self.with_givens(&source.text)?.into();
         }
-        student.buffers.push(Source { path, text: self.driver().into() });
-        Ok(Snapshot { main: Some(CLASS.into()), find_user: false, ..student })
+        Ok(Snapshot {
+            main: Some(CLASS.into()),
+            find_user: false,
+            generated: Some(path),
+            ..student
+        })
     }
 
     /// Makes each given variable start with the running check's value. Lines keep their numbers.

@@ -1,6 +1,6 @@
 //! The text of a program at one moment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,8 @@ pub struct Snapshot {
     pub main: Option<String>,
     /// When `focus` has no `main`, compile the program that uses it instead.
     pub find_user: bool,
+    /// The buffer that jlive itself has written, which a policy's class lists skip.
+    pub generated: Option<PathBuf>,
 }
 
 /// One source. A name that ends in `.jsh` makes it a snippet.
@@ -30,6 +32,20 @@ pub struct Source {
 impl Snapshot {
     /// The program that starts in `source`.
     pub fn of(source: Source) -> Self {
-        Self { focus: source.path.clone(), buffers: vec![source], main: None, find_user: false }
+        let focus = source.path.clone();
+        Self { focus, buffers: vec![source], main: None, find_user: false, generated: None }
+    }
+
+    /// The text of the buffer for this file.
+    pub fn text_of(&self, path: &Path) -> Option<&Arc<str>> {
+        self.buffers.iter().find(|buffer| buffer.path == path).map(|buffer| &buffer.text)
+    }
+
+    /// Makes `text` the buffer for this file.
+    pub fn put(&mut self, path: &Path, text: Arc<str>) {
+        match self.buffers.iter_mut().find(|buffer| buffer.path == path) {
+            Some(buffer) => buffer.text = text,
+            None => self.buffers.push(Source { path: path.to_owned(), text }),
+        }
     }
 }

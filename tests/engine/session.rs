@@ -69,7 +69,8 @@ impl Session {
             text: text.into(),
         };
         let buffers: Vec<_> = buffers.iter().map(source).collect();
-        Snapshot { focus: buffers[0].path.clone(), buffers, main: None, find_user: true }
+        let first = Snapshot::of(buffers[0].clone());
+        Snapshot { buffers, find_user: true, ..first }
     }
 
     fn invocation(&self) -> Invocation {

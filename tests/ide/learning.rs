@@ -134,6 +134,21 @@ fn with_a_policy_the_code_is_in_the_workspace_and_a_breach_is_not_checked() {
 }
 
 #[test]
+fn a_students_file_that_is_named_like_the_checks_is_held_to_the_policy() {
+    let sandbox = sandbox();
+    let policy = sandbox.workspace_policy("deny = ['java.lang.Thread']");
+    sandbox.write("java/hello/Main.java", program("ExerciseChecks.go();"));
+    let own = "class ExerciseChecks { static void go() { System.out.print(new Thread()); } }";
+    sandbox.write("java/hello/ExerciseChecks.java", own);
+    let mut ide = start(sandbox.jlive().arg("learn").arg("--policy").arg(policy));
+    ide.expect_problem("does not allow java.lang.Thread");
+    // Open, it is a buffer beside the exercise, as the real checks are.
+    ide.send(F8).wait_for("static void go()").ctrl('o').enter("Say hello");
+    ide.wait_for("ExerciseChecks.go();").send(CTRL_END).paste("class Late { int n = 1 / 0; }");
+    ide.expect_problem("division by zero").expect_problem("does not allow java.lang.Thread");
+}
+
+#[test]
 fn the_first_screen() {
     let sandbox = sandbox();
     let mut ide = learn(&sandbox);

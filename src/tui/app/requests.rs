@@ -211,6 +211,7 @@ impl App {
             buffers: self.sources().map(source).collect(),
             main: self.program().and_then(|program| program.settings.main.clone()),
             find_user: true,
+            generated: None,
         }
     }
 

@@ -83,7 +83,7 @@ impl Compiled {
     }
 
     fn edit_to(&self, snapshot: &Snapshot, also: &[String]) -> Option<BodyEdit> {
-        let Snapshot { focus, buffers, main, find_user } = &self.snapshot;
+        let Snapshot { focus, buffers, main, find_user, .. } = &self.snapshot;
         let is_alike = (focus, main, find_user, &self.also[..], buffers.len())
             == (&snapshot.focus, &snapshot.main, &snapshot.find_user, also, snapshot.buffers.len());
         let mut changed = buffers.iter().zip(&snapshot.buffers).filter(|(old, new)| old != new);

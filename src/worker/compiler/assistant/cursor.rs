@@ -39,8 +39,7 @@ const NOT_CALLED: [&str; 11] = [
 impl<'a> Cursor<'a> {
     /// `None` if the focus is not among the buffers.
     pub fn new(snapshot: &'a Snapshot, at: Position) -> Option<Self> {
-        let source = snapshot.buffers.iter().find(|buffer| buffer.path == snapshot.focus)?;
-        let text = &*source.text;
+        let text = &**snapshot.text_of(&snapshot.focus)?;
         let byte = LineIndex::new(text).byte(at);
         let near = tokens(text).skip_while(|token| token.end() < byte);
         let touched: Vec<_> = near.take_while(|token| token.start <= byte).collect();
@@ -55,7 +54,7 @@ impl<'a> Cursor<'a> {
             next: next.filter(|next| !text[word.end..next.start].contains('\n')),
             word,
             brackets: brackets(text),
-            is_snippet: source.path.extension().is_some_and(|extension| extension == "jsh"),
+            is_snippet: snapshot.focus.extension().is_some_and(|extension| extension == "jsh"),
         })
     }
 

@@ -8,7 +8,7 @@ use jni::Env;
 
 use super::Assistant;
 use crate::explain::{self, TrialCompiler};
-use crate::program::{Diagnostic, Fix, Help, Snapshot, Source};
+use crate::program::{Diagnostic, Fix, Help, Snapshot};
 use crate::text::Position;
 
 /// No further trial is started after this long, as it would come too late to be of use.
@@ -75,8 +75,7 @@ impl Assistant {
 impl TrialCompiler for Trial<'_, '_> {
     fn compile(&mut self, text: &str) -> anyhow::Result<Vec<Diagnostic>> {
         let mut snapshot = self.snapshot.clone();
-        snapshot.buffers.retain(|buffer| buffer.path != self.file);
-        snapshot.buffers.push(Source { path: self.file.to_owned(), text: text.into() });
+        snapshot.put(self.file, text.into());
         let compiler = &mut self.assistant.compiler;
         Ok(self
             .env

@@ -12,7 +12,7 @@ use jni::Env;
 use super::Assistant;
 use super::cursor::Cursor;
 use super::query::{Answer, Query, byte_of, java_byte, text_byte};
-use crate::program::{FileEdits, Help, Rename, Snapshot, Source};
+use crate::program::{FileEdits, Help, Rename, Snapshot};
 use crate::text::tokens::code_tokens;
 use crate::text::{LineIndex, Position, TextEdit};
 use crate::worker::compiler::sources::stem;
@@ -93,9 +93,8 @@ impl Assistant {
         also: &[PathBuf],
         names: [&str; 2],
     ) -> anyhow::Result<Survey> {
-        let source = snapshot.buffers.iter().find(|buffer| buffer.path == snapshot.focus);
-        let focus =
-            self.unit(env, snapshot, source.context("the file is not open")?.text.clone())?;
+        let text = snapshot.text_of(&snapshot.focus).context("the file is not open")?;
+        let focus = self.unit(env, snapshot, text.clone())?;
         let query = Query { kind: "uses", focus, places: &[], words: &names, also };
         let answer = self.query(env, snapshot, &query)?;
         let mut uses = BTreeMap::new();
@@ -243,9 +242,7 @@ impl Survey {
 fn renamed(snapshot: &Snapshot, rename: &Rename) -> Snapshot {
     let mut renamed = snapshot.clone();
     for FileEdits { file, before, edits } in &rename.files {
-        renamed.buffers.retain(|buffer| buffer.path != *file);
-        let text = TextEdit::apply(before, edits).into();
-        renamed.buffers.push(Source { path: file.clone(), text });
+        renamed.put(file, TextEdit::apply(before, edits).into());
     }
     renamed
 }
