@@ -5,10 +5,12 @@ mod course;
 mod harness;
 mod load;
 mod progress;
+mod progress_file;
 mod verify;
 
 pub use check::Check;
 pub use course::{Course, Exercise};
 pub use harness::{HARNESS_FILE, why_uncallable};
-pub use progress::{Change, Progress, ProgressFile, State};
+pub use progress::{Change, Progress, State};
+pub use progress_file::ProgressFile;
 pub use verify::verify;

@@ -6,6 +6,7 @@ use crate::*;
 const PASSED: &str = "Every check passes";
 const ANSWER: &str = "System.out.println(name);";
 const CODE: &str = ".local/state/jlive/learn/java/hello/Main.java";
+const PROGRESS: &str = ".local/state/jlive/learn/java.json";
 
 fn learn(sandbox: &Sandbox) -> Terminal {
     let mut ide = Terminal::start(sandbox.jlive().arg("learn"), 80, 24);
@@ -113,13 +114,27 @@ fn verdicts_that_do_not_belong_to_the_text_are_marked_as_older() {
 #[test]
 fn broken_files_lock_no_student_out_and_are_left_as_they_are() {
     let sandbox = sandbox();
-    let progress = sandbox.write(sandbox.home().join(".local/state/jlive/learn/java.json"), "{");
+    let later = r#"{"version":2,"progress":[]}"#;
+    let progress = sandbox.write(sandbox.home().join(PROGRESS), later);
     fs::create_dir_all(sandbox.home().join(CODE)).unwrap();
     let mut ide = Terminal::start(sandbox.jlive().arg("learn"), 80, 24);
     ide.wait_for("Cannot open the file").escape().ctrl('n').wait_for("Checks ✗ ✗ ✗");
     ide.command("Reset the exercise").expect_status("No reset");
     ide.click("1 problem").wait_for("cannot read the progress").quit();
-    assert_eq!(fs::read_to_string(progress).unwrap(), "{");
+    assert_eq!(fs::read_to_string(progress).unwrap(), later);
+}
+
+#[test]
+fn a_student_goes_on_from_what_is_left_of_a_damaged_progress_file() {
+    let sandbox = sandbox();
+    let cut_short = r#"{"version":1,"progress":{"exercises":{"joining":{"state":"done"},"mist"#;
+    sandbox.write(sandbox.home().join(PROGRESS), cut_short);
+    let mut ide = learn(&sandbox);
+    ide.wait_for("Checks ✗ ✗ ✗").paste(ANSWER).wait_for(PASSED);
+    ide.click("1 problem").wait_for("was damaged").quit();
+    assert_eq!(report(&sandbox, "hello"), "done 0 of 3");
+    assert_eq!(report(&sandbox, "joining"), "done 0 of 2");
+    assert_eq!(stored(&sandbox, cut_short).len(), 1);
 }
 
 #[test]
@@ -141,11 +156,11 @@ fn a_students_file_that_is_named_like_the_checks_is_held_to_the_policy() {
     let own = "class ExerciseChecks { static void go() { System.out.print(new Thread()); } }";
     sandbox.write("java/hello/ExerciseChecks.java", own);
     let mut ide = start(sandbox.jlive().arg("learn").arg("--policy").arg(policy));
-    ide.expect_problem("does not allow java.lang.Thread");
+    ide.wait_for("does not allow java.lang.Thread");
     // Open, it is a buffer beside the exercise, as the real checks are.
     ide.send(F8).wait_for("static void go()").ctrl('o').enter("Say hello");
     ide.wait_for("ExerciseChecks.go();").send(CTRL_END).paste("class Late { int n = 1 / 0; }");
-    ide.expect_problem("division by zero").expect_problem("does not allow java.lang.Thread");
+    assert!(ide.wait_for("division by zero").shows("does not allow java.lang.Thread"));
 }
 
 #[test]

@@ -214,9 +214,10 @@ impl Store {
                 self.send(DiskEvent::CaseMade(case, made.map_err(|error| format!("{error:#}"))));
             }
             Job::Record(file, exercise, change) => {
-                let recorded = file.record(&exercise, change);
-                let why = |error| io::Error::other(format!("{error:#}"));
-                self.warn_of("keep your progress", recorded.map_err(why));
+                let failed = |error| Some(format!("Cannot keep your progress: {error:#}"));
+                if let Some(words) = file.record(&exercise, change).unwrap_or_else(failed) {
+                    self.send(DiskEvent::Warning(words));
+                }
             }
             Job::Finish => {}
         }

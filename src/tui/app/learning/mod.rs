@@ -50,8 +50,11 @@ pub struct Enrolment {
 impl Learning {
     /// Progress that cannot be read is described in `mistakes`, and keeps nobody from working.
     pub fn new(Enrolment { course, folder, file }: Enrolment, mistakes: &mut Vec<String>) -> Self {
-        let progress = file.load().map_err(|why| mistakes.push(format!("{why:#}")));
-        let (is_file_broken, progress) = (progress.is_err(), progress.unwrap_or_default());
+        let opened = file.open();
+        let is_file_broken = opened.is_err();
+        let (progress, mistake) =
+            opened.unwrap_or_else(|why| (Progress::default(), Some(format!("{why:#}"))));
+        mistakes.extend(mistake);
         let current = progress.resume(&course);
         let (lesson, checks) = (Lesson::default(), Checks::new(&course.exercises[current]));
         Self {
