@@ -60,6 +60,7 @@ const STATEMENTS: &[(&str, &str)] = &[
 #[rustfmt::skip]
 const FILES: &[(&str, &str)] = &[
     ("class Main { $0List<Main> all; }", "import java.util.List;\n\nclass Main { List<Main> all; }"),
+    ("class Main { $0List<Main> all = new List<>(); }", "import java.util.List;\n\nclass Main { List<Main> all = new List<>(); }"),
     // Of the two classes of that name, only the rarer has this method.
     ("class Main { int n = new $0List().getRows(); }", "import java.awt.List;\n\nclass Main { int n = new List().getRows(); }"),
     ("class Main { $0Set<File> all; }", "import java.io.File;\nimport java.util.Set;\n\nclass Main { Set<File> all; }"),

@@ -24,7 +24,10 @@ impl Names<'_> {
         let Self { problem, unknown, .. } = self;
         let mut spellings = self.spellings();
         let known = spellings.first().map(|(distance, _)| *distance);
-        spellings.extend(self.other_classes(known));
+        // A usual class is meant even if it is misused, as in `new List<>()`, where `JList` compiles.
+        if unknown.import().is_none() {
+            spellings.extend(self.other_classes(known));
+        }
         spellings.sort_by_key(|(distance, _)| *distance);
         let spellings = spellings.into_iter().map(|(_, repair)| repair);
 
