@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::text::LineIndex;
 use crate::text::tokens::{Kind, Token, code_tokens};
+use crate::text::{LineIndex, Pairing, indentation, line_around};
 
 /// Tokens go by their index. A *gap* goes by the index of the token after it.
 pub struct Code<'a> {
@@ -36,15 +36,13 @@ pub fn is_keyword(word: &str) -> bool {
 impl<'a> Code<'a> {
     pub fn new(text: &'a str) -> Self {
         let tokens: Vec<_> = code_tokens(text).collect();
-        let (mut partners, mut open) = (vec![None; tokens.len()], [const { Vec::new() }; 3]);
+        let (mut partners, mut pairing) = (vec![None; tokens.len()], Pairing::default());
         for (index, token) in tokens.iter().enumerate() {
-            for ((opener, closer), open) in BRACKETS.iter().zip(&mut open) {
-                if token.text == *opener {
-                    open.push(index);
-                } else if let Some(partner) = open.pop_if(|_| token.text == *closer) {
-                    (partners[index], partners[partner]) = (Some(partner), Some(index));
+            pairing.take(token.text, index, |opener, is_closed| {
+                if is_closed {
+                    (partners[index], partners[opener]) = (Some(opener), Some(index));
                 }
-            }
+            });
         }
         Self { text, tokens, index: LineIndex::new(text), partners }
     }
@@ -81,7 +79,7 @@ impl<'a> Code<'a> {
         self.tokens.partition_point(|token| token.start < byte)
     }
 
-    /// The bracket of its own kind that goes with this one.
+    /// The bracket that goes with this one.
     pub fn partner(&self, token: usize) -> Option<usize> {
         self.partners.get(token).copied().flatten()
     }
@@ -107,13 +105,11 @@ impl<'a> Code<'a> {
 
     /// The line that `byte` is on, without its line end.
     pub fn line_around(&self, byte: usize) -> Range<usize> {
-        let start = self.text[..byte].rfind('\n').map_or(0, |end| end + 1);
-        start..self.text[byte..].find('\n').map_or(self.text.len(), |length| byte + length)
+        line_around(self.text, byte)
     }
 
     pub fn indentation(&self, byte: usize) -> &'a str {
-        let line = &self.text[self.line_around(byte)];
-        &line[..line.len() - line.trim_start().len()]
+        indentation(self.text, byte)
     }
 
     /// One level of indentation, as the text has it.

@@ -1,7 +1,8 @@
-//! Pairs the brackets of a source, however broken, and tells what each pair holds.
+//! Tells what each pair of brackets in a source holds, however broken that is.
 
 use std::ops::Range;
 
+use crate::text::Pairing;
 use crate::text::tokens::{Kind, code_tokens};
 
 /// One opening bracket. All places are byte offsets.
@@ -70,20 +71,21 @@ impl Bracket<'_> {
 pub fn brackets(text: &str) -> Vec<Bracket<'_>> {
     let (mut all, mut outer) = (Vec::<Bracket>::new(), Vec::<Level>::new());
     let (mut level, mut before, mut created) = (Level::default(), "", false);
+    let mut pairing = Pairing::default();
     for token in code_tokens(text) {
         let just_created = std::mem::take(&mut created);
         let header = *level.start.get_or_insert(token.start);
-        // A statement's end shows that the round and square brackets still open in it are unclosed.
-        while let Some(open) = level.bracket.map(|index| &mut all[index])
-            && !open.holds.is_brace()
-            && (token.text == "}" || token.text == ";" && !matches!(open.after, "for" | "try"))
-        {
-            open.end = token.start;
+        pairing.take(token.text, all.len(), |index, is_closed| {
+            (all[index].end, all[index].is_closed) = (token.start, is_closed);
+            created = is_closed && level.is_creation;
             level = outer.pop().unwrap_or_default();
-        }
-        let within = level.bracket.map(|index| all[index].holds);
-        match (token.text, within) {
-            ("(" | "[" | "{", _) => {
+            if all[index].holds.is_brace() && !level.assigns {
+                level.start_anew();
+            }
+        });
+        match token.text {
+            "(" | "[" | "{" => {
+                let within = level.bracket.map(|index| all[index].holds);
                 let holds = match token.text {
                     "(" => Holds::Round,
                     "[" => Holds::Square,
@@ -100,23 +102,13 @@ pub fn brackets(text: &str) -> Vec<Bracket<'_>> {
                 let (open, end) = (token.start, text.len());
                 all.push(Bracket { holds, header, after: before, open, end, is_closed: false });
             }
-            (")", Some(Holds::Round)) | ("]", Some(Holds::Square)) | ("}", Some(_)) => {
-                if let Some(index) = level.bracket {
-                    (all[index].end, all[index].is_closed) = (token.start, true);
-                }
-                created = level.is_creation;
-                level = outer.pop().unwrap_or_default();
-                if token.text == "}" && !level.assigns {
-                    level.start_anew();
-                }
-            }
-            (";", _) => {
+            ";" => {
                 level.has_constants = false;
                 level.start_anew();
             }
-            ("=", _) => level.assigns = true,
-            ("new", _) => level.creates = before != ":",
-            ("class" | "interface" | "enum", _) if before != "." => {
+            "=" => level.assigns = true,
+            "new" => level.creates = before != ":",
+            "class" | "interface" | "enum" if before != "." => {
                 (level.declares_class, level.declares_enum) = (true, token.text == "enum");
             }
             _ if before == "record" && token.kind == Kind::Word && token.text != "instanceof" => {

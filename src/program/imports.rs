@@ -1,7 +1,7 @@
 //! What a source imports, and where a new import goes.
 
 use crate::text::tokens::{Kind, code_tokens, tokens};
-use crate::text::{LineIndex, TextEdit};
+use crate::text::{LineIndex, TextEdit, line_end};
 
 /// What a source imports all the classes of.
 #[derive(Default)]
@@ -78,10 +78,6 @@ fn headers(text: &str) -> Vec<Header> {
         headers.push(Header { is_import: first.text == "import", name, start, end });
     }
     headers
-}
-
-fn line_end(text: &str, from: usize) -> usize {
-    text[from..].find('\n').map_or(text.len(), |length| from + length)
 }
 
 #[cfg(test)]

@@ -43,6 +43,20 @@ impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
+
+    /// Whether it is a literal or a block comment that lacks its end.
+    pub fn is_unclosed(&self) -> bool {
+        let quote = match self.kind {
+            Kind::Comment => {
+                return self.text.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
+            }
+            Kind::Quoted if self.text.starts_with("\"\"\"") => &self.text[..3],
+            Kind::Quoted => &self.text[..1],
+            _ => return false,
+        };
+        let escapes = |inside: &str| inside.len() - inside.trim_end_matches('\\').len();
+        self.text[quote.len()..].strip_suffix(quote).is_none_or(|inside| escapes(inside) % 2 == 1)
+    }
 }
 
 /// Every token of `text`, comments included.
@@ -127,6 +141,15 @@ mod tests {
                 "\"\"\"\n\"\n\"\"\""
             ]
         );
+    }
+
+    #[test]
+    fn an_escaped_or_shared_mark_closes_nothing() {
+        let is_unclosed = |text| tokens(text).next().unwrap().is_unclosed();
+        assert!(
+            [r#"""#, r#""a\""#, r#"""""#, r#""""a""#, "'a", "/*/"].into_iter().all(is_unclosed)
+        );
+        assert!(![r#""""#, r#""a\\""#, "'a'", "/**/", "//", "a"].into_iter().any(is_unclosed));
     }
 
     #[test]

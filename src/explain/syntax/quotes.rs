@@ -15,12 +15,7 @@ const MOST_REPAIRS: usize = 16;
 
 /// Whether this is a string or a character that its line ends in.
 pub fn is_unclosed(token: &Token) -> bool {
-    if token.kind != Kind::Quoted || token.text.starts_with("\"\"\"") {
-        return false;
-    }
-    let (quote, rest) = token.text.split_at(1);
-    let escapes = |inside: &str| inside.len() - inside.trim_end_matches('\\').len();
-    rest.strip_suffix(quote).is_none_or(|inside| escapes(inside) % 2 == 1)
+    token.kind == Kind::Quoted && token.is_unclosed() && !token.text.starts_with("\"\"\"")
 }
 
 pub fn slips(code: &Code) -> Vec<Slip> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::text::tokens::{Kind, Token, tokens};
+use crate::text::{Pairing, line_end};
 
 /// Tokens are referred to by their index.
 pub struct Script<'a> {
@@ -32,22 +33,22 @@ impl<'a> Script<'a> {
             exit_status: None,
             opens_printing: false,
         };
-        let mut open = Vec::new();
+        let mut pairing = Pairing::default();
         let mut from = if text.starts_with("#!") { line_end(text, 0) } else { 0 };
         // One token at a time, because a command such as `/env -class-path lib/*` is not Java.
         while let Some(token) = tokens(&text[from..]).next() {
             let token = Token { start: from + token.start, ..token };
             from = token.end();
-            if open.is_empty() && is_command(text, token) {
+            if pairing.open().next().is_none() && is_command(text, token) {
                 from = script.obey(token.start..line_end(text, token.start));
             } else if token.kind != Kind::Comment {
-                script.push(token, &mut open);
-            } else if token.text.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/")) {
+                script.push(token, &mut pairing);
+            } else if token.is_unclosed() {
                 script.unfinished = true;
-                script.push(token, &mut open);
+                script.push(token, &mut pairing);
             }
         }
-        for opener in open {
+        for opener in pairing.open() {
             script.unfinished |= script.at(opener) == "{";
             script.next[opener] = script.tokens.len();
         }
@@ -70,28 +71,13 @@ impl<'a> Script<'a> {
         line.end
     }
 
-    /// A `(` or `[` that is never closed ends with its statement, so that the slip stays local.
-    fn push(&mut self, token: Token<'a>, open: &mut Vec<usize>) {
+    fn push(&mut self, token: Token<'a>, pairing: &mut Pairing<'a>) {
         let index = self.tokens.len();
         self.tokens.push(token);
         self.next.push(index + 1);
-        if matches!(token.text, "(" | "[" | "{") {
-            open.push(index);
-        }
-        while let Some(&opener) = open.last() {
-            let holds_semicolons = matches!(self.before(opener), "for" | "try");
-            match (self.at(opener), token.text) {
-                ("(", ")") | ("[", "]") | ("{", "}") => {
-                    self.next[opener] = index + 1;
-                    open.pop();
-                    return;
-                }
-                ("(", ";") if holds_semicolons => return,
-                ("(" | "[", ";" | "}") => self.next[opener] = index,
-                _ => return,
-            }
-            open.pop();
-        }
+        pairing.take(token.text, index, |opener, is_closed| {
+            self.next[opener] = index + usize::from(is_closed);
+        });
     }
 
     /// The text of a token, which is empty past the end.
@@ -174,8 +160,4 @@ fn is_command(text: &str, token: Token) -> bool {
     token.text == "/"
         && text[token.end()..].starts_with(|c: char| c.is_ascii_alphabetic() || "!?".contains(c))
         && (indentation().is_empty() || indentation().ends_with('\n'))
-}
-
-fn line_end(text: &str, from: usize) -> usize {
-    text[from..].find('\n').map_or(text.len(), |length| from + length)
 }

@@ -154,8 +154,8 @@ fn holds(token: &Token, byte: usize) -> bool {
     let is_closed = match token.kind {
         Kind::Word | Kind::Symbol => return false,
         Kind::Number => false,
-        Kind::Comment => token.text.starts_with("/*") && token.text[2..].ends_with("*/"),
-        Kind::Quoted => token.text[1..].ends_with(&token.text[..1]),
+        Kind::Comment if token.text.starts_with("//") => false,
+        Kind::Comment | Kind::Quoted => !token.is_unclosed(),
     };
     token.start < byte && (byte < token.end() || !is_closed)
 }

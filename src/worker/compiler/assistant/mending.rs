@@ -2,6 +2,7 @@
 
 use crate::program::{Bracket, Holds, brackets};
 use crate::text::tokens::{Kind, code_tokens};
+use crate::text::{indentation, line_end};
 
 /// The most missing braces that are looked for.
 const MISSING_BRACES: usize = 4;
@@ -26,7 +27,7 @@ pub fn finish_line(text: &str, cursor: usize) -> String {
     let own: Vec<_> = around.iter().rev().take_while(|it| !it.holds.is_brace()).collect();
     // Those outside a lambda's block are closed after it, which javac does by itself.
     let unclosed: Vec<_> = own.iter().filter(|bracket| !bracket.is_closed).collect();
-    let line_end = text[cursor..].find('\n').map_or(text.len(), |length| cursor + length);
+    let line_end = line_end(text, cursor);
     let limit = unclosed.first().map_or(line_end, |bracket| bracket.end.min(line_end));
     let (mut tokens, mut last) = (code_tokens(text).peekable(), None);
     while let Some(token) = tokens.next_if(|token| token.start < limit) {
@@ -46,25 +47,20 @@ pub fn finish_line(text: &str, cursor: usize) -> String {
 
 /// The space that the first missing `}` should replace.
 fn missing_brace(text: &str) -> Option<usize> {
+    let indent = |byte| indentation(text, byte).len();
     let mut braces = brackets(text);
     braces.retain(|bracket| bracket.holds.is_brace());
     braces.iter().find(|brace| !brace.is_closed)?;
     // A block that lacks its brace takes that of the block around it, which is further left.
-    braces.retain(|it| !it.is_closed || indentation(text, it.end) < indentation(text, it.header));
+    braces.retain(|it| !it.is_closed || indent(it.end) < indent(it.header));
     let robber = braces.iter().rev().min_by_key(|brace| brace.end)?;
-    let depth = indentation(text, robber.header);
+    let depth = indent(robber.header);
     let mut after = robber.open;
     code_tokens(text).skip_while(|token| token.start <= robber.open).find_map(|token| {
         let gap = &text[std::mem::replace(&mut after, token.end())..token.start];
-        let ends_block = gap.contains('\n') && indentation(text, token.start) <= depth;
+        let ends_block = gap.contains('\n') && indent(token.start) <= depth;
         (ends_block && gap.ends_with([' ', '\t', '\n'])).then(|| token.start - 1)
     })
-}
-
-/// That of the line which holds `byte`.
-fn indentation(text: &str, byte: usize) -> usize {
-    let line = &text[text[..byte].rfind('\n').map_or(0, |end| end + 1)..];
-    line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 #[cfg(test)]
