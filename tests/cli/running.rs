@@ -108,6 +108,9 @@ fn code_comes_from_an_option_a_snippet_or_a_pipe() {
         let failed = jlive(sandbox, &["run", "a.jsh"]);
         failed.fails(1, ".fail(a.jsh:3)\n");
         failed.fails(1, ".main(a.jsh:5)\n");
+        let opening = jlive(sandbox, &["run", "-e", "System.out.print(1)\n/open a.jsh"]);
+        opening.fails(1, "snippet.jsh:2:1: error: jlive does not follow /open: ");
+        assert_eq!(opening.out, "");
         assert_eq!(
             feed(sandbox.jlive().args(["run", "-", "x"]), &program("System.out.print(args[0]);"))
                 .out,

@@ -109,8 +109,8 @@ fn the_first_fix_is_what_was_meant() {
             .map(|(before, after)| ("Main.java", before.to_string(), after.to_string()));
         let snippet = (
             "a.jsh",
-            "int é = 1;\nint n = é + $0Math.abz(1);".into(),
-            "int é = 1;\nint n = é + Math.abs(1);".into(),
+            "/env\nint é = 1;\nint n = é + $0Math.abz(1);".into(),
+            "/env\nint é = 1;\nint n = é + Math.abs(1);".into(),
         );
         let mut wrong = Vec::new();
         for (name, fixture, wanted) in statements.chain(files).chain([snippet]) {

@@ -75,7 +75,9 @@ pub fn judge(
             new.finding.at == repair.moved(error.finding.at) || repair.wrote(new.finding.at)
         }),
     };
-    let has_failed = after.iter().any(|found| found.code.starts_with("jlive."));
+    let has_failed = after
+        .iter()
+        .any(|new| new.code.starts_with("jlive.") && before.iter().all(|old| old.code != new.code));
     let remains = after.iter().any(|found| is_same(error, found));
     let is_hidden = is.stage > was.stage.max(stage);
     (!has_failed && !remains && !is_hidden && !is_traded).then_some(is)

@@ -46,8 +46,12 @@ struct Generator<'a> {
 }
 
 pub fn snippet<'a>(script: &'a Script<'a>, items: &'a [Item], hints: &'a Hints) -> Snippet {
-    let out =
-        Snippet { java: Mapped::new(script.text), untyped_vars: Vec::new(), maybe_void: 0..0 };
+    let out = Snippet {
+        java: Mapped::new(script.text),
+        untyped_vars: Vec::new(),
+        maybe_void: 0..0,
+        unfollowed: script.unfollowed.clone(),
+    };
     let versions = Versions::of(script, items);
     let mut generator = Generator { script, items, hints, versions, out, called: Vec::new() };
     match items.last() {

@@ -24,6 +24,10 @@ impl Mapped {
         }
     }
 
+    pub fn original(&self) -> &str {
+        &self.original
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

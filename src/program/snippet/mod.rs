@@ -4,6 +4,7 @@
 //! into `main` in order. Unlike jshell, a script compiles as a whole and ends at its first
 //! uncaught exception.
 
+mod command;
 mod generate;
 mod item;
 mod locals;
@@ -16,9 +17,13 @@ mod versions;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
-use mapped::Mapped;
-use script::Script;
+use self::command::Unfollowed;
+use self::mapped::Mapped;
+use self::script::Script;
+use super::Diagnostic;
+use crate::text::LineIndex;
 
 /// A script as a compilation unit.
 #[derive(Clone, Debug)]
@@ -27,6 +32,7 @@ pub struct Snippet {
     untyped_vars: Vec<String>,
     /// The generated code that prints a final expression which may have no value.
     maybe_void: Range<usize>,
+    unfollowed: Vec<Unfollowed>,
 }
 
 /// What the text alone does not tell.
@@ -52,6 +58,12 @@ impl Snippet {
 
     pub fn java(&self) -> &str {
         self.java.text()
+    }
+
+    /// One for each of jshell's commands that jlive does not follow. The script is in `file`.
+    pub fn diagnostics(&self, file: &Path) -> Vec<Diagnostic> {
+        let index = LineIndex::new(self.java.original());
+        self.unfollowed.iter().map(|command| command.diagnostic(file, &index)).collect()
     }
 
     /// Where a byte of [`Self::java`] came from. Generated code maps to the text that it serves.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::command::{Command, Unfollowed};
 use crate::text::tokens::{Kind, Token, tokens};
 use crate::text::{Pairing, line_end};
 
@@ -17,6 +18,7 @@ pub struct Script<'a> {
     pub exit_status: Option<Range<usize>>,
     /// It has the line `/open PRINTING`.
     pub opens_printing: bool,
+    pub unfollowed: Vec<Unfollowed>,
 }
 
 /// The words that an operand follows, which can thus be neither a type nor an expression's end.
@@ -32,6 +34,7 @@ impl<'a> Script<'a> {
             unfinished: false,
             exit_status: None,
             opens_printing: false,
+            unfollowed: Vec::new(),
         };
         let mut pairing = Pairing::default();
         let mut from = if text.starts_with("#!") { line_end(text, 0) } else { 0 };
@@ -59,14 +62,17 @@ impl<'a> Script<'a> {
     fn obey(&mut self, line: Range<usize>) -> usize {
         let text = &self.text[line.clone()];
         let (command, argument) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        match command {
-            "/ex" | "/exi" | "/exit" => {
+        match Command::of(command, argument) {
+            Command::Exit => {
                 let mut status = tokens(argument).filter(|token| token.kind != Kind::Comment);
                 self.exit_status = status.next().map(|_| line.end - argument.len()..line.end);
                 return self.text.len();
             }
-            "/o" | "/open" => self.opens_printing |= argument.trim() == "PRINTING",
-            _ => {}
+            Command::OpenPrinting => self.opens_printing = true,
+            Command::Idle => {}
+            Command::Unfollowed(severity, message) => {
+                self.unfollowed.push(Unfollowed { line: line.clone(), severity, message });
+            }
         }
         line.end
     }

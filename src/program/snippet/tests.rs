@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::item::Form;
 use super::*;
-use crate::text::LineIndex;
+use crate::program::Severity;
 use crate::text::tokens::{Kind, code_tokens};
 
 fn items(text: &str) -> Vec<&str> {
@@ -58,6 +58,23 @@ fn a_missing_body_is_not_an_empty_one() {
 fn command_lines_are_not_java() {
     let text = "#!/usr/bin/env jlive\n/env -class-path lib/*\nf(4\n/two)\n /exit\nnever";
     assert_eq!(items(text), ["f(4\n/two)"]);
+}
+
+#[test]
+fn a_command_that_is_not_followed_is_an_error_if_the_script_would_differ() {
+    let severity = |line| {
+        let found = Snippet::wrap(line, &Hints::default()).diagnostics("a.jsh".as_ref());
+        found.first().map(|diagnostic| diagnostic.severity)
+    };
+    for line in ["/open lib.jsh", "/o TOOLING", "/reset", "/drop x", "/reload", "/!", "/typo"] {
+        assert_eq!(severity(line), Some(Severity::Error), "{line}");
+    }
+    for line in ["/open Lib.java", "/open JAVASE", "/env -class-path lib/*"] {
+        assert_eq!(severity(line), Some(Severity::Warning), "{line}");
+    }
+    for line in ["/open PRINTING", "/open DEFAULT", "/set feedback silent", "/v", "/ex\n/reset"] {
+        assert_eq!(severity(line), None, "{line}");
+    }
 }
 
 #[test]

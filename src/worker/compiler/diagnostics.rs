@@ -86,7 +86,9 @@ pub fn locate(
         located.extend(orders.into_iter().zip(of_unit));
     }
     located.sort_by_key(|(order, _)| *order);
-    located.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+    let snippet = sources.read.get(program).and_then(|unit| unit.snippet.as_ref());
+    let commands = snippet.into_iter().flat_map(|snippet| snippet.diagnostics(program));
+    commands.chain(located.into_iter().map(|(_, diagnostic)| diagnostic)).collect()
 }
 
 fn severity(is_error: bool) -> Severity {
