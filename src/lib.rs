@@ -20,3 +20,6 @@ pub mod text;
 pub mod tui;
 pub mod watch;
 pub mod worker;
+
+#[cfg(test)]
+mod tests;
