@@ -6,6 +6,7 @@ mod policy;
 mod program_settings;
 mod size;
 mod user;
+mod values;
 
 pub use indentation::{Indent, Indentation};
 pub use policy::{ClassLists, Outside, Policy, Workspace};

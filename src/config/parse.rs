@@ -1,12 +1,9 @@
 //! Reads the text of `config.toml` one setting at a time, so that a mistake spoils only itself.
 
-use std::path::PathBuf;
-use std::time::Duration;
-
-use directories::BaseDirs;
 use toml::de::{DeTable, DeValue};
 
-use super::{Config, Indent, KeyBinding, parse_size};
+use super::values::{folder, line_at, memory, quoted, seconds, whole};
+use super::{Config, Indent, KeyBinding};
 
 const SECTIONS: [&str; 3] = ["editor", "live", "keys"];
 
@@ -53,10 +50,6 @@ fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
     (lines.concat(), mistakes)
 }
 
-pub fn line_at(text: &str, byte: usize) -> usize {
-    text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
-}
-
 fn set(
     config: &mut Config,
     section: &str,
@@ -64,10 +57,9 @@ fn set(
     value: &DeValue,
     line: usize,
 ) -> Result<(), String> {
-    let text = || value.as_str().ok_or("expected text in quotes");
     match (section, name) {
-        ("", "theme") => config.theme = Some(text()?.into()),
-        ("", "jdk") => config.jdk = Some(folder(text()?)?),
+        ("", "theme") => config.theme = Some(quoted(value)?.into()),
+        ("", "jdk") => config.jdk = Some(folder(value)?),
         ("", _) => Err("expected theme, jdk, [editor], [live] or [keys]")?,
         ("editor", "indent") if value.as_str() == Some("tabs") => {
             config.indentation.indent = Some(Indent::Tabs);
@@ -86,10 +78,8 @@ fn set(
             config.helps_on_request = !value.as_bool().ok_or("expected true or false")?;
         }
         ("editor", _) => Err("[editor] takes indent, tab-width, auto-close and auto-suggest")?,
-        ("live", "timeout") => {
-            config.limits.time = Some(seconds(value).ok_or("expected seconds, more than 0")?);
-        }
-        ("live", "max-memory") => config.limits.memory = Some(parse_size(text()?)?),
+        ("live", "timeout") => config.limits.time = Some(seconds(value)?),
+        ("live", "max-memory") => config.limits.memory = Some(memory(value)?),
         ("live", _) => Err("[live] takes timeout and max-memory")?,
         _ => {
             let keys = keys(value).ok_or("expected a key such as \"ctrl+s\", or a list of keys")?;
@@ -99,29 +89,8 @@ fn set(
     Ok(())
 }
 
-/// A relative path is refused: it would let the project that jlive is started in supply the JDK.
-pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
-    let path = match (text.strip_prefix("~/"), BaseDirs::new()) {
-        (Some(rest), Some(folders)) => folders.home_dir().join(rest),
-        _ => text.into(),
-    };
-    if path.is_absolute() { Ok(path) } else { Err("expected a path that starts with / or ~/") }
-}
-
-fn whole(value: &DeValue) -> Option<usize> {
-    value.as_integer().and_then(|n| usize::from_str_radix(n.as_str(), n.radix()).ok())
-}
-
 fn width(value: &DeValue) -> Option<usize> {
     whole(value).filter(|width| (1..=16).contains(width))
-}
-
-pub fn seconds(value: &DeValue) -> Option<Duration> {
-    let seconds = match value.as_float() {
-        Some(float) => float.as_str().parse().ok()?,
-        None => whole(value)? as f64,
-    };
-    Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero())
 }
 
 fn keys(value: &DeValue) -> Option<Vec<String>> {
@@ -133,6 +102,8 @@ fn keys(value: &DeValue) -> Option<Vec<String>> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::config::Indentation;
     use crate::program::Limits;
@@ -186,5 +157,11 @@ mod tests {
             assert_eq!(config, Config { theme: Some("x".into()), limits, ..Config::default() });
             assert_eq!(mistakes.iter().map(|m| m.0).collect::<Vec<_>>(), [2], "{bad}");
         }
+    }
+
+    #[test]
+    fn a_heap_in_which_no_jvm_starts_is_a_mistake() {
+        let mistake = (2, "max-memory: Java needs at least \"8M\"".to_owned());
+        assert_eq!(parse("[live]\nmax-memory = '512'"), (Config::default(), vec![mistake]));
     }
 }

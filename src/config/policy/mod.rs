@@ -11,8 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 pub use self::classes::ClassLists;
 pub use self::workspace::{Outside, Workspace};
-use super::parse::{folder, line_at, seconds};
-use super::parse_size;
+use super::values::{folder, line_at, memory, seconds};
 use crate::program::Limits;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,9 +24,6 @@ pub struct Policy {
 
 /// A line, and what is wrong with it.
 type Mistake = (usize, String);
-
-/// A JVM does not start in less.
-const LEAST_MEMORY: u64 = 8 << 20;
 
 impl Policy {
     /// Reads the policy in `file`, and makes its workspace if that is not there yet.
@@ -56,10 +52,9 @@ fn parse(text: &str) -> Result<(Policy, Option<(usize, PathBuf)>), Mistake> {
     let (mut policy, mut workspace) = (Policy::default(), None);
     for (key, value) in entries {
         let (start, key, value) = (key.span().start, key.get_ref(), value.get_ref());
-        let wrong = |what: &str| at(start, format!("{key}: {what}"));
-        let quoted = || value.as_str().ok_or_else(|| wrong("expected text in quotes"));
+        let wrong = |what: String| at(start, format!("{key}: {what}"));
         let names = || -> Result<Vec<String>, Mistake> {
-            let list = value.as_array().ok_or_else(|| wrong("expected a list in [ ]"))?;
+            let list = value.as_array().ok_or_else(|| wrong("expected a list in [ ]".into()))?;
             let name = |item: &toml::Spanned<DeValue>| {
                 classes::name(item.get_ref().as_str())
                     .map_err(|what| at(item.span().start, format!("{key}: {what}")))
@@ -69,18 +64,10 @@ fn parse(text: &str) -> Result<(Policy, Option<(usize, PathBuf)>), Mistake> {
         match &**key {
             "allow" => policy.classes.allow = Some(names()?),
             "deny" => policy.classes.deny = names()?,
-            "timeout" => {
-                let time = seconds(value).ok_or_else(|| wrong("expected seconds, more than 0"))?;
-                policy.limits.time = Some(time);
-            }
-            "max-memory" => match parse_size(quoted()?).map_err(|what| wrong(&what))? {
-                ..LEAST_MEMORY => return Err(wrong("Java needs at least \"8M\"")),
-                memory => policy.limits.memory = Some(memory),
-            },
-            "workspace" => {
-                workspace = Some((line_at(text, start), folder(quoted()?).map_err(wrong)?));
-            }
-            _ => return Err(wrong("expected allow, deny, timeout, max-memory or workspace")),
+            "timeout" => policy.limits.time = Some(seconds(value).map_err(wrong)?),
+            "max-memory" => policy.limits.memory = Some(memory(value).map_err(wrong)?),
+            "workspace" => workspace = Some((line_at(text, start), folder(value).map_err(wrong)?)),
+            _ => Err(wrong("expected allow, deny, timeout, max-memory or workspace".into()))?,
         }
     }
     Ok((policy, workspace))
