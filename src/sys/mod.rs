@@ -6,6 +6,7 @@ pub mod family;
 pub mod files;
 pub mod folders;
 pub mod pty;
+pub mod route;
 pub mod scheduling;
 pub mod terminal;
 pub mod watching;

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::fs::{self, File, Metadata};
-use std::path::{Component, Path, PathBuf};
+use std::fs::{File, Metadata};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use walkdir::WalkDir;
 
+use crate::sys::route::Route;
 use crate::sys::watching::Stamp;
 
 /// Something to watch, by its absolute path. It need not exist.
@@ -41,8 +42,6 @@ pub struct Contents {
 const LARGEST_HASHED: u64 = 64 << 20;
 /// The coarsest clock of a file system, FAT's.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
-/// As many links as Linux follows in one path.
-const MOST_LINKS: u32 = 40;
 
 impl Subject {
     pub fn path(&self) -> &Path {
@@ -71,7 +70,7 @@ impl Survey {
     /// Reads only the files that may differ from how they were `earlier`.
     pub fn take(subject: &Subject, earlier: &Self) -> Self {
         let mut survey = Self::default();
-        survey.trace(subject.path(), &mut 0);
+        survey.trace(subject.path());
         let depth = if matches!(subject, Subject::All(_)) { usize::MAX } else { 1 };
         let walk = WalkDir::new(subject.path()).follow_links(true).max_depth(depth).into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || subject.takes(entry.path())) {
@@ -79,15 +78,15 @@ impl Survey {
                 Ok(entry) => entry,
                 Err(error) => {
                     // It may be a link whose target is yet to come.
-                    let _ = error.path().map(|path| survey.trace(path, &mut 0));
+                    let _ = error.path().map(|path| survey.trace(path));
                     continue;
                 }
             };
             if entry.file_type().is_dir() && entry.depth() < depth {
-                let real = survey.trace(entry.path(), &mut 0);
+                let real = survey.trace(entry.path());
                 survey.listed.extend(real);
             } else if entry.path_is_symlink() {
-                survey.trace(entry.path(), &mut 0);
+                survey.trace(entry.path());
             }
             // Opening a pipe would wait for ever.
             if let Some(file) = entry.metadata().ok().filter(Metadata::is_file) {
@@ -118,22 +117,15 @@ impl Survey {
         self.steps.contains(entry) || is_listed && subject.takes(entry)
     }
 
-    /// Resolves `path` as the kernel does, and notes each step up to the first that is missing.
-    fn trace(&mut self, path: &Path, links: &mut u32) -> Option<PathBuf> {
-        let mut real = PathBuf::new();
-        for part in path.components() {
-            if part == Component::ParentDir {
-                real.pop();
-                continue;
-            }
-            real.push(part);
-            self.steps.insert(real.clone());
-            if fs::symlink_metadata(&real).ok()?.is_symlink() {
-                *links = Some(*links + 1).filter(|links| *links <= MOST_LINKS)?;
-                real = self.trace(&real.parent()?.join(fs::read_link(&real).ok()?), links)?;
-            }
+    /// Notes each step to `path`, up to the first that is missing, and returns where it leads.
+    fn trace(&mut self, path: &Path) -> Option<PathBuf> {
+        let Route { steps, end } = Route::to(path);
+        for step in steps {
+            let is_there = step.symlink_metadata().is_ok();
+            self.steps.insert(step);
+            is_there.then_some(())?;
         }
-        Some(real)
+        end.ok()
     }
 }
 
@@ -176,6 +168,7 @@ fn is_clutter(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::os::unix::fs::symlink;
 
     use super::*;

@@ -3,12 +3,13 @@
 //! A program can write anything there. So nothing that decides what jlive or a login runs may be
 //! in it, or be reached by way of it.
 
-use std::path::{self, Component, Path, PathBuf};
-use std::{env, fs, io};
+use std::env;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
 use crate::config::Config;
+use crate::sys::route::Route;
 use crate::sys::{self, folders};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,18 +22,15 @@ pub struct Outside {
     workspace: PathBuf,
 }
 
-/// As many as Linux follows.
-const MOST_LINKS: usize = 40;
-
 impl Workspace {
     /// Makes `folder` the workspace of the policy in the file `policy`, if that is safe.
     pub(super) fn establish(folder: &Path, policy: &Path) -> anyhow::Result<Self> {
         sys::can_confine().context("the kernel cannot keep programs inside a workspace")?;
         let cannot_make = || format!("cannot make the workspace {}", folder.display());
-        let mut way = route(folder).with_context(cannot_make)?;
-        let workspace = Self(way.pop().unwrap_or_default());
+        let Route { steps, end } = Route::to(folder);
+        let workspace = Self(end.with_context(cannot_make)?);
         ensure!(
-            !way.iter().any(|step| step.starts_with(&workspace.0) && *step != workspace.0),
+            !workspace.is_entered_by(&steps),
             "the way to the workspace {} leads through itself",
             folder.display()
         );
@@ -64,8 +62,8 @@ impl Workspace {
     ///
     /// A confined program cannot make links, so it cannot slip one in after this has answered.
     pub fn admit(&self, path: &Path) -> Result<(), Outside> {
-        match route(path).ok().and_then(|mut way| way.pop()) {
-            Some(end) if end.starts_with(&self.0) => Ok(()),
+        match Route::to(path).end {
+            Ok(end) if end.starts_with(&self.0) => Ok(()),
             _ => Err(Outside { path: path.to_owned(), workspace: self.0.clone() }),
         }
     }
@@ -89,12 +87,10 @@ impl Workspace {
 
     /// Returns where `path` leads.
     fn keep_from_holding(&self, what: &str, path: &Path) -> anyhow::Result<PathBuf> {
-        let mut way = route(path).with_context(|| format!("cannot find {}", path.display()))?;
-        let end = way.pop().unwrap_or_default();
-        // Merely passing the workspace's own name, as `..` does, depends on nothing in it.
-        let is_within = |step: &PathBuf| step.starts_with(&self.0) && *step != self.0;
+        let Route { steps, end } = Route::to(path);
+        let end = end.with_context(|| format!("cannot find {}", path.display()))?;
         ensure!(
-            !end.starts_with(&self.0) && !way.iter().any(is_within),
+            !end.starts_with(&self.0) && !self.is_entered_by(&steps),
             "the workspace {} holds {what} ({}), which programs could then change; \
              give them a folder of their own, such as ~/java",
             self.0.display(),
@@ -102,38 +98,16 @@ impl Workspace {
         );
         Ok(end)
     }
-}
 
-/// Each place that the system passes on its way to `path`, links included, and last where it ends.
-fn route(path: &Path) -> io::Result<Vec<PathBuf>> {
-    let (mut way, mut here, mut ahead) = (Vec::new(), PathBuf::new(), path::absolute(path)?);
-    let mut links = 0;
-    loop {
-        let mut parts = ahead.components();
-        let Some(part) = parts.next() else { break };
-        let mut rest = parts.as_path().to_owned();
-        match part {
-            // There is no way back out of a folder that is yet to be made.
-            Component::ParentDir => here = here.join(part).canonicalize()?,
-            _ => here.push(part),
-        }
-        way.push(here.clone());
-        if let Ok(target) = fs::read_link(&here) {
-            links += 1;
-            if links > MOST_LINKS {
-                return Err(rustix::io::Errno::LOOP.into());
-            }
-            here.pop();
-            rest = target.join(rest);
-        }
-        ahead = rest;
+    /// Merely passing the workspace's own name, as `..` does, depends on nothing in it.
+    fn is_entered_by(&self, steps: &[PathBuf]) -> bool {
+        steps.iter().any(|step| step.starts_with(&self.0) && *step != self.0)
     }
-    way.push(here.components().collect());
-    Ok(way)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::os::unix::fs::symlink;
 
     use super::*;
