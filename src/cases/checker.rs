@@ -35,7 +35,7 @@ impl Checker {
     pub fn new(name: &Path, settings: &Settings) -> anyhow::Result<Self> {
         let start = || {
             let path = name.canonicalize()?;
-            let is_java = path.extension().is_some_and(|it| it == "java" || it == "jsh");
+            let is_java = Source::is_java(&path);
             settings.admit(&path)?;
             ensure!(
                 is_java || settings.workspace().is_none(),

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::program::Source;
 use crate::sys;
 use crate::text::MAX_SOURCE_BYTES;
 use crate::text::tokens::code_tokens;
@@ -30,9 +31,7 @@ impl<'a> Neighbours<'a> {
         let entries = program.parent().and_then(|folder| fs::read_dir(folder).ok());
         let checker = checker.and_then(|checker| checker.canonicalize().ok());
         let is_other = |file: &PathBuf| {
-            file.extension().is_some_and(|it| it == "java" || it == "jsh")
-                && file != program
-                && Some(file) != checker.as_ref()
+            Source::is_java(file) && file != program && Some(file) != checker.as_ref()
         };
         let files = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         Self { program, others: files.filter(is_other).collect() }
@@ -82,6 +81,5 @@ fn is_program(source: &Path) -> bool {
         .and_then(|file| file.take(MAX_SOURCE_BYTES as u64).read_to_end(&mut bytes));
     let text = String::from_utf8_lossy(&bytes);
     let tokens: Vec<_> = code_tokens(&text).map(|token| token.text).collect();
-    source.extension().is_some_and(|it| it == "jsh")
-        || tokens.windows(3).any(|three| three == ["void", "main", "("])
+    Source::is_snippet(source) || tokens.windows(3).any(|three| three == ["void", "main", "("])
 }

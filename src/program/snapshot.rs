@@ -29,6 +29,17 @@ pub struct Source {
     pub text: Arc<str>,
 }
 
+impl Source {
+    pub fn is_snippet(file: &Path) -> bool {
+        file.extension().is_some_and(|extension| extension == "jsh")
+    }
+
+    /// Whether `file` is named as a source of either kind is.
+    pub fn is_java(file: &Path) -> bool {
+        file.extension().is_some_and(|extension| extension == "java") || Self::is_snippet(file)
+    }
+}
+
 impl Snapshot {
     /// The program that starts in `source`.
     pub fn of(source: Source) -> Self {

@@ -45,8 +45,7 @@ pub struct Unit {
 
 impl Unit {
     pub fn new(path: &Path, text: Arc<str>, hints: &Hints) -> Self {
-        let is_snippet = path.extension().is_some_and(|extension| extension == "jsh");
-        let snippet = is_snippet.then(|| Snippet::wrap(&text, hints));
+        let snippet = Source::is_snippet(path).then(|| Snippet::wrap(&text, hints));
         let mut unit = Self { text, snippet, outline: Outline::default() };
         unit.outline = Outline::of(&unit.java());
         unit

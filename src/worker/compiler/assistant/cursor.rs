@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::program::{Bracket, Holds, Site, Snapshot, brackets};
+use crate::program::{Bracket, Holds, Site, Snapshot, Source, brackets};
 use crate::text::tokens::{Kind, MODIFIERS, Token, code_tokens, tokens};
 use crate::text::{LineIndex, Position};
 
@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
             next: next.filter(|next| !text[word.end..next.start].contains('\n')),
             word,
             brackets: brackets(text),
-            is_snippet: snapshot.focus.extension().is_some_and(|extension| extension == "jsh"),
+            is_snippet: Source::is_snippet(&snapshot.focus),
         })
     }
 
