@@ -33,17 +33,14 @@ use jlive::text::printable;
 use collection::Program;
 use reference::Reference;
 use support::Jdk;
+use support::selection::Selection;
 use verdict::{Subject, Verdict};
 
 /// Compares jlive with javac and java.
 #[derive(Parser)]
 struct Arguments {
-    /// Folders of programs, and words of which a program's path must hold one
-    #[arg(value_name = "FOLDER|WORD")]
-    wanted: Vec<String>,
-    /// Only the JDK of this version
-    #[arg(long, value_name = "VERSION")]
-    jdk: Option<u32>,
+    #[command(flatten)]
+    selection: Selection,
     /// Only this kind of run
     #[arg(long)]
     only: Option<Kind>,
@@ -53,8 +50,6 @@ struct Arguments {
     /// Where the results of javac and java are kept
     #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/differential"))]
     cache: PathBuf,
-    #[command(flatten)]
-    _usual: support::UsualTestOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -74,17 +69,14 @@ fn main() -> Result<ExitCode> {
     let mut arguments = Arguments::parse();
     fs::create_dir_all(&arguments.cache)?;
     arguments.cache = arguments.cache.canonicalize()?;
-    let is_folder = |wanted: &&String| wanted.contains('/') || wanted.starts_with('.');
-    let (folders, words): (Vec<_>, Vec<_>) = arguments.wanted.iter().partition(is_folder);
+    let folders = arguments.selection.folders();
     let Some(scratch) = isolation::scratch() else {
         return isolation::start_again(folders.is_empty(), &arguments.cache);
     };
     isolation::confine_writes(&[&scratch, &arguments.cache])?;
 
-    let programs = select(&folders, &words)?;
-    let mut jdks = support::jdks();
-    jdks.retain(|jdk| arguments.jdk.is_none_or(|version| version == jdk.version));
-    ensure!(!jdks.is_empty(), "this machine has no JDK of that version");
+    let programs = select(&arguments.selection)?;
+    let jdks = arguments.selection.jdks()?;
     let mut counts = Counts::new();
     thread::scope(|scope| -> Result<()> {
         let (programs, arguments, scratch) = (&programs, &arguments, &scratch);
@@ -97,17 +89,16 @@ fn main() -> Result<ExitCode> {
     Ok(summarise(&counts))
 }
 
-fn select(folders: &[&String], words: &[&String]) -> Result<Vec<Program>> {
+fn select(selection: &Selection) -> Result<Vec<Program>> {
     let own = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs").to_owned();
-    let mut programs = Vec::new();
+    let (folders, mut programs) = (selection.folders(), Vec::new());
     for folder in folders.iter().copied().chain(folders.is_empty().then_some(&own)) {
         let path = fs::canonicalize(folder).with_context(|| format!("cannot open {folder}"))?;
         let found = collection::programs(&path)?;
         ensure!(!found.is_empty(), "{folder} holds no .java or .jsh file");
         programs.extend(found);
     }
-    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(*word));
-    programs.retain(|program| is_wanted(&program.name));
+    programs.retain(|program| selection.takes(&program.name));
     Ok(programs)
 }
 

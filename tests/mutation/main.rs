@@ -23,16 +23,13 @@ use jlive::text::{LineIndex, TextEdit, decode_source, printable_lines};
 
 use slip::{Dice, Kind};
 use subject::Subject;
+use support::selection::Selection;
 
 /// Measures jlive's causes and fixes on programs with one slip each.
 #[derive(Parser)]
 struct Arguments {
-    /// Folders of programs, and words of which a program's path must hold one
-    #[arg(value_name = "FOLDER|WORD")]
-    wanted: Vec<String>,
-    /// Only the JDK of this version
-    #[arg(long, value_name = "VERSION")]
-    jdk: Option<u32>,
+    #[command(flatten)]
+    selection: Selection,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// How many times each program gets a slip [default: 1, or 8 for this repository's]
@@ -44,8 +41,6 @@ struct Arguments {
     /// Print each miss
     #[arg(long)]
     misses: bool,
-    #[command(flatten)]
-    _usual: support::UsualTestOptions,
 }
 
 /// The least share of slips that must be found, and mended, in percent.
@@ -64,19 +59,16 @@ struct Count {
 
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
-    let is_folder = |wanted: &&String| wanted.contains('/') || wanted.starts_with('.');
-    let (folders, words): (Vec<_>, Vec<_>) = arguments.wanted.iter().partition(is_folder);
+    let folders = arguments.selection.folders();
     let rounds = arguments.rounds.unwrap_or(if folders.is_empty() { 8 } else { 1 });
     let mut programs = programs(&folders)?;
-    programs.retain(|(name, _)| words.is_empty() || words.iter().any(|word| name.contains(*word)));
+    programs.retain(|(name, _)| arguments.selection.takes(name));
     if programs.is_empty() {
         // `cargo test WORD` comes here too, with a word that is meant for another target.
         ensure!(folders.is_empty(), "there is no such .java file");
         return Ok(ExitCode::SUCCESS);
     }
-    let mut jdks = support::jdks();
-    jdks.retain(|jdk| arguments.jdk.is_none_or(|version| version == jdk.version));
-    ensure!(!jdks.is_empty(), "this machine has no JDK of that version");
+    let jdks = arguments.selection.jdks()?;
     let mut is_good = true;
     for jdk in jdks {
         let (mut subject, mut counts, mut correct) =

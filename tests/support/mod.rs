@@ -4,6 +4,7 @@
 
 pub mod kernel;
 pub mod processes;
+pub mod selection;
 
 use std::ffi::OsString;
 use std::fs;
@@ -16,15 +17,6 @@ pub const JLIVE: &str = env!("CARGO_BIN_EXE_jlive");
 pub struct Jdk {
     pub home: PathBuf,
     pub version: u32,
-}
-
-// `cargo test` gives every target the options that are meant for the usual harness.
-#[derive(clap::Args)]
-pub struct UsualTestOptions {
-    #[arg(long, short = 'q', hide = true, aliases = ["quiet", "no-capture", "show-output", "exact"])]
-    nocapture: bool,
-    #[arg(long, hide = true, alias = "color")]
-    test_threads: Vec<String>,
 }
 
 /// One JDK of each version that the machine has, oldest first.
