@@ -5,8 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crossbeam_channel::Receiver;
-use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::{AccessKind, AccessMode, Flag, ModifyKind};
+use notify::{
+    Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
+};
 
 use crate::sys::watching::{REPORTS_CLOSING, is_remote};
 
@@ -29,13 +31,12 @@ impl Kernel {
 
     pub fn new() -> (Self, Receiver<Event>) {
         let (sender, events) = crossbeam_channel::unbounded();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let _ = match event {
-                Ok(event) if event.kind.is_access() && event.kind != CLOSED => Ok(()),
-                Ok(event) => sender.send(event),
-                Err(_) => sender.send(Event::default().set_flag(notify::event::Flag::Rescan)),
-            };
-        });
+        let pass_on = move |event: notify::Result<Event>| {
+            let _ = sender.send(event.unwrap_or_else(|_| Event::default().set_flag(Flag::Rescan)));
+        };
+        // Reads are left out: each compile and completion opens folders by the hundred.
+        let writes = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let watcher = RecommendedWatcher::new(pass_on, Config::default().with_event_kinds(writes));
         let (mut kernel, silence) = Self::unused();
         match watcher {
             Ok(watcher) => (Self { watcher: Some(watcher), ..kernel }, events),
@@ -112,4 +113,24 @@ const EXHAUSTED: &str = "the kernel has no watches left";
 fn is_out_of_reach(error: &io::Error) -> bool {
     use io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
     matches!(error.kind(), NotFound | NotADirectory | PermissionDenied)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn reading_brings_no_event() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path().canonicalize().unwrap();
+        let (old, new) = (folder.join("old"), folder.join("new"));
+        fs::write(&old, "").unwrap();
+        let (mut kernel, events) = Kernel::new();
+        kernel.watch(&[&*folder].into());
+        fs::read(old).and_then(|_| fs::read_dir(&folder)).unwrap();
+        fs::write(&new, "").unwrap();
+        assert_eq!(events.recv().unwrap().paths, [new]);
+    }
 }
