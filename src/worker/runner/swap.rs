@@ -28,8 +28,7 @@ const MOST_SWAPS: i32 = 2000;
 const POLLING: Duration = Duration::from_millis(2);
 
 static LOADER: OnceLock<Global<JObject<'static>>> = OnceLock::new();
-static STATE: Mutex<State> =
-    Mutex::new(State { number: 0, unloaded: BTreeSet::new(), called: false, answered: false });
+static STATE: Mutex<State> = Mutex::new(State::FIRST);
 
 /// The last swap.
 struct State {
@@ -45,6 +44,20 @@ struct Loaded {
     name: String,
     old: Arc<[u8]>,
     new: Arc<[u8]>,
+}
+
+impl State {
+    const FIRST: Self =
+        Self { number: 0, unloaded: BTreeSet::new(), called: false, answered: false };
+
+    fn next(&self, unloaded: BTreeSet<String>) -> Self {
+        Self { number: self.number + 1, unloaded, called: false, answered: false }
+    }
+
+    fn room_for_another(&self) -> Result<(), Obstacle> {
+        let full = || Obstacle(format!("the JVM is full of old code after {MOST_SWAPS} swaps"));
+        (self.number < MOST_SWAPS).then_some(()).ok_or_else(full)
+    }
 }
 
 pub fn bind(env: &mut Env) -> jni::errors::Result<()> {
@@ -95,11 +108,7 @@ fn note_call() {
 
 fn attempt(env: &mut Env, build: &Build) -> anyhow::Result<Vec<Changed>> {
     let loader = LOADER.get().ok_or(Obstacle("the program was still starting".to_owned()))?;
-    if STATE.lock().number >= MOST_SWAPS {
-        return Err(
-            Obstacle(format!("the JVM is full of old code after {MOST_SWAPS} swaps")).into()
-        );
-    }
+    STATE.lock().room_for_another()?;
     // Nothing is loaded meanwhile, so no class can come in with old code unseen.
     let loading = env.lock_obj(loader)?;
     let new_path = libraries::open(env, &build.class_path)?;
@@ -183,7 +192,7 @@ fn redefine(
         let unloaded = changed.iter().map(|one| one.class.clone());
         let unloaded =
             unloaded.filter(|name| loaded.iter().all(|class| class.name != *name)).collect();
-        *state = State { number: state.number + 1, unloaded, called: false, answered: false };
+        *state = state.next(unloaded);
     }
     let number = state.number;
     drop(state);
@@ -233,4 +242,17 @@ fn under_way<'a>(
             changed.iter().find(|one| one.class == frame.class && one.method == frame.method)?;
         Some((one, depth == 0 && frame.method == "main"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_takes_as_many_swaps_as_the_manual_says() {
+        let states = std::iter::successors(Some(State::FIRST), |it| Some(it.next(BTreeSet::new())));
+        let taken = states.take(9999).take_while(|state| state.room_for_another().is_ok()).count();
+        let promise = format!("restarted after {},{:03} swaps", taken / 1000, taken % 1000);
+        assert!(include_str!("../../../docs/watch.md").contains(&promise), "{promise}");
+    }
 }
