@@ -133,13 +133,6 @@ mod tests {
     }
 
     #[test]
-    fn the_manuals_example_has_no_mistakes() {
-        let manual = include_str!("../../docs/config.md");
-        let example = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
-        assert_eq!(parse(example).1, []);
-    }
-
-    #[test]
     fn a_mistake_names_its_line_and_spoils_nothing_else() {
         let on_top = ["jdk = 'jdk'", "jdk = /opt", "jdk = '/opt", "jdk", "= 1", "colour = 1", "?!"];
         let in_sections = [

@@ -1,0 +1,5 @@
+class Worker {
+    static String doit() {
+        return "old";
+    }
+}
