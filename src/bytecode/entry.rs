@@ -3,7 +3,7 @@
 use noak::AccessFlags;
 use noak::reader;
 
-use super::heading::parents;
+use super::heading::Heading;
 use super::{DecodeError, name};
 use crate::program::{Class, MainMethod};
 
@@ -19,11 +19,11 @@ pub enum MainRules {
 /// The `main` that `class` declares or, with `others` to look in, inherits.
 pub fn main_method(class: &Class, others: &[Class], rules: MainRules) -> Option<MainMethod> {
     let mut found = Vec::new();
-    let mut lineage = vec![class];
+    let (mut lineage, mut unvisited) = (vec![class], Vec::from_iter(others));
     while let Some(ancestor) = lineage.pop() {
         let (mains, parents) = declared(&ancestor.bytes).ok()?;
         found.extend(mains);
-        lineage.extend(others.iter().filter(|other| parents.contains(&other.name)));
+        lineage.extend(unvisited.extract_if(.., |other| parents.contains(&other.name)));
     }
     found.retain(|&(flags, takes_arguments)| match rules {
         MainRules::Classic => {
@@ -52,5 +52,5 @@ fn declared(bytes: &[u8]) -> Result<(Vec<Declared>, Vec<String>), DecodeError> {
             _ => {}
         }
     }
-    Ok((mains, parents(&class)?))
+    Ok((mains, Heading::of(bytes)?.parents))
 }

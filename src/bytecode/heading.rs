@@ -1,5 +1,7 @@
 //! What the first line of a class's declaration would say, read from its class file.
 
+use std::collections::HashSet;
+
 use noak::AccessFlags;
 use noak::reader::Class;
 
@@ -28,13 +30,19 @@ impl Heading {
             },
             is_public: flags.contains(AccessFlags::PUBLIC),
             is_abstract: flags.contains(AccessFlags::ABSTRACT),
-            parents: parents(&class)?,
+            parents: parents(&class)?.iter().map(|parent| parent.replace('/', ".")).collect(),
         })
     }
 }
 
-/// The classes that `class` extends and implements, as in `java.lang.Object`.
-pub fn parents(class: &Class) -> Result<Vec<String>, DecodeError> {
+/// The classes that `class` extends and implements, as in `java/lang/Object`.
+pub fn parents<'a>(class: &Class<'a>) -> Result<Vec<&'a str>, DecodeError> {
     let parents = class.super_class().map(Ok).into_iter().chain(class.interfaces());
-    parents.map(|parent| Ok(name(class.pool().retrieve(parent?)?.name).replace('/', "."))).collect()
+    let (mut names, mut seen) = (Vec::new(), HashSet::new());
+    for parent in parents {
+        // One long name, many times over, would take far more room than its class.
+        let parent = name(class.pool().retrieve(parent?)?.name);
+        names.extend(seen.insert(parent).then_some(parent));
+    }
+    Ok(names)
 }

@@ -1,21 +1,24 @@
 //! A class's members with their constants spelt out, so that two compiles can be compared even
 //! though one edit renumbers the whole constant pool.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use noak::AccessFlags;
 use noak::reader::attributes::ConstantValue;
 use noak::reader::cpool::Item;
 
+use super::heading::parents;
 use super::opcodes::{IRETURN, LDC, RETURN};
-use super::view::{ClassView, Code};
-use super::{DecodeError, name};
+use super::view::{ClassView, Code, bootstrap_constants};
+use super::{DEEPEST_CONSTANT, name};
 
 pub struct Meaning<'a> {
     /// Its flags and supertypes.
     pub head: String,
     /// Each field's name, with its flags and type, in order.
-    pub fields: Vec<(&'a str, String)>,
+    pub fields: Vec<(&'a str, (AccessFlags, &'a str))>,
     /// The value of each field that is a compile-time constant.
     pub constants: BTreeMap<&'a str, String>,
     /// By name and descriptor.
@@ -32,45 +35,39 @@ pub struct Body {
 
 struct Speller<'a> {
     view: &'a ClassView<'a>,
-    /// The method and arguments of each `invokedynamic`'s bootstrap.
-    bootstraps: Vec<Vec<u16>>,
+    bootstraps: Vec<&'a [u8]>,
+    /// How many more bytes may be spelt.
+    room: Cell<usize>,
 }
 
-/// How deep constants may refer to others. Only a malformed class goes deeper.
-const DEPTH: u32 = 12;
+/// How many times its own size a class may take when spelt out. Only a malformed one needs more.
+const GROWTH: usize = 256;
 
 impl<'a> Meaning<'a> {
-    pub fn of(view: &'a ClassView<'a>) -> Result<Self, DecodeError> {
+    /// `None` for a class that is malformed.
+    pub fn of(view: &'a ClassView<'a>) -> Option<Self> {
         let (class, pool) = (&view.class, view.class.pool());
-        let speller = Speller::new(view);
-        let mut head = format!("{:?}", class.access_flags());
-        for parent in class.super_class().map(Ok).into_iter().chain(class.interfaces()) {
-            speller.spell(parent?.as_u16(), DEPTH, &mut head)?;
-        }
+        let room = Cell::new(GROWTH * view.bytes.len());
+        let speller = Speller { view, bootstraps: view.raw_bootstraps()?, room };
+        let head = format!("{:?} {:?}", class.access_flags(), parents(class).ok()?);
         let (mut fields, mut constants) = (Vec::new(), BTreeMap::new());
         for field in class.fields() {
-            let field = field?;
-            let field_name = name(pool.retrieve(field.name())?);
-            fields.push((
-                field_name,
-                format!("{:?} {}", field.access_flags(), name(pool.retrieve(field.descriptor())?)),
-            ));
-            if let Some(value) = field.attributes().find_attribute::<ConstantValue>(pool)? {
+            let field = field.ok()?;
+            let [field_name, descriptor] =
+                [field.name(), field.descriptor()].map(|text| pool.retrieve(text).ok().map(name));
+            fields.push((field_name?, (field.access_flags(), descriptor?)));
+            if let Some(value) = field.attributes().find_attribute::<ConstantValue>(pool).ok()? {
                 speller.spell(
                     value.value().as_u16(),
-                    DEPTH,
-                    constants.entry(field_name).or_default(),
+                    0,
+                    constants.entry(field_name?).or_default(),
                 )?;
             }
         }
         let mut methods = BTreeMap::new();
         for method in &view.methods {
-            let code = method
-                .code
-                .as_ref()
-                .map(|code| speller.code(code))
-                .transpose()?
-                .unwrap_or_default();
+            let code =
+                method.code.as_ref().map_or(Some(String::new()), |code| speller.code(code))?;
             let mut instructions = method.code.iter().flat_map(|code| &code.instructions);
             let can_return =
                 instructions.any(|instruction| (IRETURN..=RETURN).contains(&instruction.opcode()));
@@ -79,27 +76,17 @@ impl<'a> Meaning<'a> {
                 Body { flags: method.flags.bits(), code, can_return },
             );
         }
-        Ok(Self { head, fields, constants, methods })
+        Some(Self { head, fields, constants, methods })
     }
 }
 
-impl<'a> Speller<'a> {
-    fn new(view: &'a ClassView<'a>) -> Self {
-        // Its method, the count of its arguments, and those.
-        let indices = |raw: &[u8]| {
-            let numbers = raw.as_chunks().0.iter().copied().map(u16::from_be_bytes);
-            numbers.enumerate().filter(|(at, _)| *at != 1).map(|(_, index)| index).collect()
-        };
-        let bootstraps = view.raw_bootstraps().into_iter().flatten().map(indices).collect();
-        Self { view, bootstraps }
-    }
-
-    fn code(&self, code: &Code) -> Result<String, DecodeError> {
+impl Speller<'_> {
+    fn code(&self, code: &Code) -> Option<String> {
         let mut out = String::new();
         for instruction in &code.instructions {
             let index_bytes = match instruction.constant() {
                 Some(index) => {
-                    self.spell(index, DEPTH, &mut out)?;
+                    self.spell(index, 0, &mut out)?;
                     if instruction.opcode() == LDC { 1 } else { 2 }
                 }
                 None => 0,
@@ -110,23 +97,18 @@ impl<'a> Speller<'a> {
         for handler in &code.handlers {
             let _ = write!(out, "{:?}{}", handler.covers, handler.target);
             if handler.catches != 0 {
-                self.spell(handler.catches, DEPTH, &mut out)?;
+                self.spell(handler.catches, 0, &mut out)?;
             }
         }
-        Ok(out)
+        Some(out)
     }
 
-    fn spell(&self, index: u16, depth: u32, out: &mut String) -> Result<(), DecodeError> {
+    fn spell(&self, index: u16, depth: u32, out: &mut String) -> Option<()> {
         let bootstrap = |index: u16, member: u16| {
-            self.bootstraps
-                .get(usize::from(index))
-                .into_iter()
-                .flatten()
-                .copied()
-                .chain([member])
-                .collect()
+            let raw = self.bootstraps.get(usize::from(index)).copied().unwrap_or_default();
+            bootstrap_constants(raw).chain([member]).collect()
         };
-        let (own, parts): (String, Vec<u16>) = match self.view.constant(index)? {
+        let (own, parts): (String, Vec<u16>) = match self.view.constant(index).ok()? {
             Item::Utf8(text) => (
                 format!("{} {} ", text.content.len(), text.content.as_bytes().escape_ascii()),
                 vec![],
@@ -161,12 +143,11 @@ impl<'a> Speller<'a> {
             }
             Item::Module(_) | Item::Package(_) => Default::default(),
         };
+        self.room.set(self.room.get().checked_sub(own.len() + "()".len())?);
         let _ = write!(out, "({own}");
-        parts
-            .into_iter()
-            .filter(|_| depth > 0)
-            .try_for_each(|part| self.spell(part, depth - 1, out))?;
+        let depth = Some(depth + 1).filter(|depth| *depth <= DEEPEST_CONSTANT)?;
+        parts.into_iter().try_for_each(|part| self.spell(part, depth, out))?;
         out.push(')');
-        Ok(())
+        Some(())
     }
 }

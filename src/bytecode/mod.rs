@@ -35,6 +35,14 @@ fn name(text: &noak::MStr) -> &str {
     text.to_str().unwrap_or_default()
 }
 
+/// Whether the class is anonymous or local, or lies in one that is.
+fn is_numbered(class: &str) -> bool {
+    class.split('$').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// How deep constants may refer to others. Only a malformed class goes deeper.
+const DEEPEST_CONSTANT: u32 = 12;
+
 fn is_lambda(method: &str) -> bool {
     method.starts_with("lambda$")
 }

@@ -192,7 +192,7 @@ impl<'a> Rewriter<'a> {
             let first = attributes.first().map_or(bytes.len(), |first| span(first).start);
             self.replace(
                 first - 2..first,
-                [numbers([attributes.len() as u16 + 1]), table].concat(),
+                [numbers([u16::try_from(attributes.len() + 1).ok()?]), table].concat(),
             );
         }
         Some(())

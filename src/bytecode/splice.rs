@@ -10,7 +10,7 @@ use super::references::reference_at;
 use super::rewrite::Rewriter;
 use super::transplant::Transplant;
 use super::view::{ClassView, Method};
-use super::{is_lambda, opcodes};
+use super::{is_lambda, is_numbered, opcodes};
 
 /// `old`, with the code that `new` has for the method `name` on `lines`, and for its lambdas.
 ///
@@ -55,7 +55,7 @@ pub fn agree(one: &[u8], other: &[u8]) -> bool {
         let mut rewriter = Rewriter::sharing(&views[0])?;
         // Code that has been moved into the same class is equal if it means the same.
         let mut describe = |view| {
-            let Meaning { head, fields, constants, .. } = Meaning::of(view).ok()?;
+            let Meaning { head, fields, constants, .. } = Meaning::of(view)?;
             let mut transplant = Transplant::new(view, &mut rewriter, Vec::new())?;
             let mut methods = Vec::new();
             for method in &view.methods {
@@ -67,11 +67,6 @@ pub fn agree(one: &[u8], other: &[u8]) -> bool {
         Some(describe(&views[0])? == describe(&views[1])?)
     };
     one == other || compare() == Some(true)
-}
-
-/// Whether the class is anonymous or local.
-fn is_numbered(class: &str) -> bool {
-    class.split('$').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn is_synthetic(method: &Method) -> bool {

@@ -3,7 +3,7 @@
 use super::meaning::{Body, Meaning};
 use super::rewrite::{Insertions, Rewriter};
 use super::view::ClassView;
-use super::{DecodeError, is_lambda, label, simple};
+use super::{DecodeError, is_lambda, is_numbered, label, simple};
 
 /// The two versions of one class.
 pub struct Versions<'a> {
@@ -34,6 +34,12 @@ pub struct Obstacle(pub String);
 
 impl From<DecodeError> for Obstacle {
     fn from(_: DecodeError) -> Self {
+        Self::damage()
+    }
+}
+
+impl Obstacle {
+    fn damage() -> Self {
         Self("a class file is damaged".to_owned())
     }
 }
@@ -59,13 +65,9 @@ pub fn plan_swap(classes: &[Versions]) -> Result<Vec<Changed>, Obstacle> {
     // too, objects that exist may have been made for what now has another number.
     let is_loaded = |name: &str| classes.iter().any(|class| class.loaded && class.name == name);
     for one in changed.iter().filter(|one| is_loaded(&one.class)) {
-        let is_anonymous = one
-            .class
-            .rsplit_once('$')
-            .is_some_and(|(_, last)| last.starts_with(|c: char| c.is_ascii_digit()));
         let makes_it = |maker: &&Changed| match maker.class == one.class {
             true => is_lambda(&one.method) && maker.mentions(&one.method),
-            false => is_anonymous && maker.mentions(&one.class),
+            false => is_numbered(&one.class) && maker.mentions(&one.class),
         };
         if let Some(maker) = changed.iter().find(makes_it) {
             let what = if maker.class == one.class { "a lambda" } else { "a class" };
@@ -104,7 +106,7 @@ pub fn mark_calls(
 
 fn compare(class: &Versions) -> Result<Vec<Changed>, Obstacle> {
     let (old, new) = (ClassView::new(class.old)?, ClassView::new(class.new)?);
-    let (old, new) = (Meaning::of(&old)?, Meaning::of(&new)?);
+    let (old, new) = Meaning::of(&old).zip(Meaning::of(&new)).ok_or_else(Obstacle::damage)?;
     let differs = |(name, value): &(&&str, &String)| {
         new.constants.get(*name).is_some_and(|now| now != *value)
     };

@@ -1,5 +1,8 @@
 //! Copies methods from one class file into another, along with the constants that they use.
 
+use std::collections::HashMap;
+
+use super::DEEPEST_CONSTANT;
 use super::opcodes::{LDC, LDC_W};
 use super::rewrite::{Insertions, Rewriter, numbers, rewritten, sized};
 use super::stack_map;
@@ -13,17 +16,20 @@ pub struct Transplant<'a, 'r> {
     into: &'r mut Rewriter<'a>,
     /// The donor's methods that go by other names in the receiving class.
     renamed: Vec<(&'a str, &'a str)>,
+    /// The new index of each constant that has been copied.
+    copied: HashMap<u16, u16>,
+    /// How many constants are waiting for their parts to be copied.
+    depth: u32,
 }
 
 impl<'a, 'r> Transplant<'a, 'r> {
-    /// Both classes must be javac's own work, in which no constant refers to itself.
     pub fn new(
         donor: &'a ClassView<'a>,
         into: &'r mut Rewriter<'a>,
         renamed: Vec<(&'a str, &'a str)>,
     ) -> Option<Self> {
         let (constants, bootstraps) = (donor.raw_constants(), donor.raw_bootstraps()?);
-        Some(Self { donor, constants, bootstraps, into, renamed })
+        Some(Self { donor, constants, bootstraps, into, renamed, copied: HashMap::new(), depth: 0 })
     }
 
     /// The length and content of the method's `Code` attribute. `None` if it does not fit.
@@ -103,6 +109,16 @@ impl<'a, 'r> Transplant<'a, 'r> {
 
     /// The index that the donor's constant has in the receiving class.
     fn copy(&mut self, index: u16) -> Option<u16> {
+        if !self.copied.contains_key(&index) && self.depth < DEEPEST_CONSTANT {
+            self.depth += 1;
+            let copy = self.copy_anew(index)?;
+            self.depth -= 1;
+            self.copied.insert(index, copy);
+        }
+        self.copied.get(&index).copied()
+    }
+
+    fn copy_anew(&mut self, index: u16) -> Option<u16> {
         let entry = *self.constants.get(usize::from(index))?;
         let mut copy = match *entry.first()? {
             CLASS | STRING | METHOD_TYPE => self.with_copies(entry, [1])?,

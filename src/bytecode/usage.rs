@@ -3,10 +3,11 @@
 use noak::AccessFlags;
 use noak::reader::cpool::Item;
 
+use super::heading::parents;
 use super::opcodes::NEW;
 use super::references::{Reference, reference_at};
-use super::view::{ClassView, Instruction};
-use super::{DecodeError, is_lambda, name};
+use super::view::{ClassView, Instruction, bootstrap_constants};
+use super::{DecodeError, is_lambda};
 use crate::program::Snippet;
 
 /// One use of a class.
@@ -78,9 +79,10 @@ pub fn usages<'a>(
                 // The bootstrap method is javac's choice. Its arguments hold method references.
                 Item::InvokeDynamic(call) => {
                     let bootstrap = bootstraps.get(usize::from(call.bootstrap_method_attr));
-                    for argument in bootstrap.map_or(&[][..], |it| &it[4..]).as_chunks().0 {
-                        let argument = class.constant(u16::from_be_bytes(*argument))?;
-                        if let Item::MethodHandle(handle) = argument {
+                    for argument in
+                        bootstrap_constants(bootstrap.copied().unwrap_or_default()).skip(1)
+                    {
+                        if let Item::MethodHandle(handle) = class.constant(argument)? {
                             note(handle.reference.as_u16(), offset, false)?;
                         }
                     }
@@ -94,11 +96,8 @@ pub fn usages<'a>(
             note(handler.catches, handler.target, false)?;
         }
     }
-    let mut parents = vec![class.parent()];
-    for interface in class.class.interfaces() {
-        parents.push(name(class.class.pool().retrieve(interface?)?.name));
-    }
-    parents.retain(|parent| !parent.is_empty() && !IMPLICIT_PARENTS.contains(parent));
+    let mut parents = parents(&class.class)?;
+    parents.retain(|parent| !IMPLICIT_PARENTS.contains(parent));
     usages.extend(parents.into_iter().filter(|parent| wanted(parent)).map(|class| Usage {
         of: Reference { class, member: None },
         line: first_line.unwrap_or(1),

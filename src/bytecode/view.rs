@@ -152,6 +152,12 @@ impl<'a> ClassView<'a> {
     }
 }
 
+/// The indices of the handle and the arguments in one of [`ClassView::raw_bootstraps`].
+pub fn bootstrap_constants(raw: &[u8]) -> impl Iterator<Item = u16> {
+    let numbers = raw.as_chunks().0.iter().copied().map(u16::from_be_bytes);
+    numbers.enumerate().filter(|(at, _)| *at != 1).map(|(_, index)| index)
+}
+
 /// Where `part`, a slice of `file`, is in it.
 pub fn span_in(file: &[u8], part: &[u8]) -> Range<usize> {
     let start = part.as_ptr().addr() - file.as_ptr().addr();

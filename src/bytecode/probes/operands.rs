@@ -27,6 +27,8 @@ struct Machine<'a> {
 
 /// Longer texts are of no use as names, and would grow without bound in a long expression.
 const LONGEST: usize = 60;
+/// Slots further down are forgotten, as each jump keeps a copy of the stack.
+const DEEPEST: usize = 64;
 
 pub fn targets(listing: &Listing) -> Targets {
     let mut machine = Machine { listing, stack: Vec::new(), targets: Targets::new() };
@@ -49,6 +51,7 @@ pub fn targets(listing: &Listing) -> Targets {
             None => {}
         }
         machine.execute(instruction);
+        machine.stack.drain(..machine.stack.len().saturating_sub(DEEPEST));
         if let Some(target) = target(instruction) {
             at_jumps.entry(target).or_insert_with(|| machine.stack.clone());
         }
@@ -170,7 +173,7 @@ impl<'a> Machine<'a> {
 
 /// The slots that the arguments in a method's descriptor take, and its result.
 fn slots_of_call(descriptor: &str) -> (usize, usize) {
-    let (mut rest, result) = descriptor[1..].split_once(')').unwrap_or_default();
+    let (mut rest, result) = descriptor.trim_start_matches('(').split_once(')').unwrap_or_default();
     let mut arguments = 0;
     while !rest.is_empty() {
         arguments += Type::of(rest).slots();

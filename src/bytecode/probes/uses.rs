@@ -1,7 +1,7 @@
 //! What the code on one line uses, and which loops it is in, to explain a failure there.
 
 use super::listing::{Listing, access, written};
-use crate::bytecode::opcodes::{GETFIELD, GETSTATIC};
+use crate::bytecode::opcodes::{GETFIELD, GETSTATIC, GOTO};
 use crate::bytecode::view::ClassView;
 
 /// A variable that a line reads.
@@ -95,7 +95,7 @@ pub fn loops_around(class: &[u8], method: &str, line: u32) -> Vec<Loop> {
         loops.dedup_by_key(|turn| turn.start);
         let describe = |turn: std::ops::Range<usize>| {
             let back = listing.code.instructions.iter().find(|one| one.offset + 1 == turn.end);
-            let is_do = back.is_some_and(|back| back.opcode() < crate::bytecode::opcodes::GOTO);
+            let is_do = back.is_some_and(|back| back.opcode() < GOTO);
             let line = listing.line_at(turn.start);
             Loop { line, condition: if is_do { listing.line_at(turn.end - 1) } else { line } }
         };
