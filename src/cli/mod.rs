@@ -51,7 +51,7 @@ pub fn main() -> ExitCode {
             {
                 return ExitCode::from(Ending::Stopped(libc::SIGPIPE).exit_status());
             }
-            say(&format!("{error:#}"));
+            say(&crate::sys::limits::describe(&error));
             let is_refusal = error.is::<Outside>();
             ExitCode::from(if is_refusal { Ending::Refused.exit_status() } else { NOT_STARTED })
         },

@@ -234,6 +234,13 @@ pub enum Event {
     },
 }
 
+impl Event {
+    /// The failure of a process or a thread to start.
+    pub(super) fn not_started(cause: String) -> Self {
+        Self::Failed(crate::sys::limits::blame(cause))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub revision: u64,

@@ -2,11 +2,12 @@
 //! the time to the first compile, and all workers share its memory.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crossbeam_channel::TryRecvError;
-use tempfile::TempDir;
+use serde::{Deserialize, Serialize};
 
 use super::cache;
 use super::launch::Launcher;
@@ -16,40 +17,52 @@ use crate::program::Ending;
 /// A worker that does what the others will, and writes the archive as it ends.
 pub struct Training {
     worker: Worker<(), ()>,
-    aside: TempDir,
     folder: PathBuf,
     _only_one: File,
 }
 
 const ARCHIVE: &str = "javac.jsa";
-/// Holds the archive's [`Seal`].
-const SEAL: &str = "archive-seal";
+/// Holds a [`Seal`].
+const SEAL: &str = "seal";
+/// The archive while it is being written. Only the holder of the folder's lock does that.
+const UNFINISHED: &str = "unfinished.jsa";
+/// Some JDKs cannot make an archive, but the cause may also be a full disk or a low limit.
+const NEXT_TRY: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// The length and time that an archive was made with, as a damaged one would crash the JVM. `None`
-/// for a JDK that cannot make one.
-type Seal = Option<(u64, SystemTime)>;
-
-fn seal(archive: &Path) -> Seal {
-    fs::metadata(archive).and_then(|file| Ok((file.len(), file.modified()?))).ok()
+/// What came of the last training.
+#[derive(PartialEq, Serialize, Deserialize)]
+enum Seal {
+    /// The length and time that the archive was made with, as a damaged one would crash the JVM.
+    Made(u64, SystemTime),
+    Failed(SystemTime),
 }
 
-fn is_sealed(folder: &Path) -> bool {
-    cache::read(&folder.join(SEAL)) == Some(seal(&folder.join(ARCHIVE)))
+fn seal(archive: &Path) -> io::Result<Seal> {
+    fs::metadata(archive).and_then(|file| Ok(Seal::Made(file.len(), file.modified()?)))
+}
+
+fn has_failed_lately(folder: &Path) -> bool {
+    let is_recent = |when: SystemTime| when.elapsed().is_ok_and(|since| since < NEXT_TRY);
+    matches!(cache::read(&folder.join(SEAL)), Some(Seal::Failed(when)) if is_recent(when))
 }
 
 /// The archive in `folder`, if there is a sound one.
 pub fn find(folder: &Path) -> Option<PathBuf> {
-    Some(folder.join(ARCHIVE)).filter(|archive| archive.exists() && is_sealed(folder))
+    let archive = folder.join(ARCHIVE);
+    (cache::read::<Seal>(&folder.join(SEAL))? == seal(&archive).ok()?).then_some(archive)
 }
 
 impl Training {
-    /// `None` if there is no need, or another jlive is at it.
+    /// `None` if there is no need, no room, or another jlive is at it.
     pub fn start(launcher: &Launcher) -> Option<Self> {
-        let folder = launcher.cache_folder().filter(|folder| !is_sealed(folder))?;
+        let is_wanted = |folder: &PathBuf| find(folder).is_none() && !has_failed_lately(folder);
+        let folder = launcher.cache_folder().filter(is_wanted)?;
         let only_one = File::open(&folder).ok().filter(|folder| folder.try_lock().is_ok())?;
-        let aside = tempfile::tempdir_in(&folder).ok()?;
-        let worker = launcher.spawn_guarded(&launcher.trainer(&aside.path().join(ARCHIVE))).ok()?;
-        Some(Self { worker, aside, folder, _only_one: only_one })
+        // Where not even the seal can be written, each command would wait for a training in vain.
+        let unfinished = folder.join(UNFINISHED);
+        cache::write(&unfinished, &()).and_then(|()| fs::remove_file(&unfinished).ok())?;
+        let worker = launcher.spawn_guarded(&launcher.trainer(&unfinished)).ok()?;
+        Some(Self { worker, folder, _only_one: only_one })
     }
 
     pub fn has_ended(&self) -> bool {
@@ -59,15 +72,20 @@ impl Training {
     /// Waits for the worker, and puts the archive where the next start will find it.
     pub fn finish(self) {
         self.worker.replies.iter().for_each(drop);
-        let (ending, archive) = (self.worker.remains().0, self.folder.join(ARCHIVE));
-        // One that was killed says nothing about the JDK.
-        if !matches!(ending, Ending::Crashed(libc::SIGKILL | libc::SIGTERM)) {
-            if ending != Ending::Exited(0)
-                || fs::rename(self.aside.path().join(ARCHIVE), &archive).is_err()
-            {
-                let _ = fs::remove_file(&archive);
-            }
-            cache::write(&self.folder.join(SEAL), &seal(&archive));
-        }
+        let (ending, _) = self.worker.remains();
+        let [unfinished, archive] = [UNFINISHED, ARCHIVE].map(|name| self.folder.join(name));
+        let keep = || {
+            // Or a power cut could leave the length and the time without the contents.
+            File::open(&unfinished)?.sync_all()?;
+            fs::rename(&unfinished, &archive).and_then(|()| seal(&archive))
+        };
+        let seal = match ending {
+            // One that was killed says nothing about the JDK.
+            Ending::Crashed(libc::SIGKILL | libc::SIGTERM) => return,
+            Ending::Exited(0) => keep().ok(),
+            _ => None,
+        };
+        let _ = fs::remove_file(&unfinished);
+        cache::write(&self.folder.join(SEAL), &seal.unwrap_or(Seal::Failed(SystemTime::now())));
     }
 }

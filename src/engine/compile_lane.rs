@@ -7,7 +7,7 @@ use crossbeam_channel::Receiver;
 
 use super::builds::{self, Unsaved};
 use super::launch::Launcher;
-use super::worker::Worker;
+use super::worker::{Worker, killed_by};
 use super::{Request, RunId, Then};
 use crate::program::{Diagnostic, Made, Snapshot};
 use crate::protocol::{Compilation, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
@@ -41,7 +41,14 @@ pub enum Job {
 struct Running {
     job: Job,
     since: Instant,
-    is_retry: bool,
+    /// How many workers have had it.
+    attempts: u32,
+    /// The processor time that the worker had used before it.
+    used_before: Duration,
+    /// How long it is known to have waited for a processor.
+    kept_waiting: Duration,
+    /// Someone is typing, and waits for it.
+    is_urgent: bool,
 }
 
 pub struct Done {
@@ -53,8 +60,13 @@ pub struct Done {
 
 /// The longest that javac may take.
 const LIMIT: Duration = Duration::from_secs(60);
+/// The same for an edit while the user waits, unless whole compiles are known to take long.
+const EDIT_LIMIT: Duration = Duration::from_secs(10);
 /// A compile that a newer edit waits behind is given up after this long, or a few whole ones.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// Waiting for a processor for less than this is not worth making up for.
+const MOMENT: Duration = Duration::from_millis(200);
+const ATTEMPTS: u32 = 3;
 
 impl Job {
     /// Whether a newer edit makes this one pointless.
@@ -96,6 +108,9 @@ impl CompileLane {
         } else if matches!(job, Job::Compile(..)) {
             self.waiting.retain(|waiting| !waiting.is_edit());
             self.confirmation = None;
+        } else if let Job::Find { run, .. } = job {
+            // An honest runner asks for one class at a time.
+            self.waiting.retain(|it| !matches!(it, Job::Find { run: other, .. } if *other == run));
         }
         self.waiting.push_back(job);
     }
@@ -134,7 +149,7 @@ impl CompileLane {
             }
             return Some(Done { job, result: Ok(kept), elapsed: Duration::ZERO });
         }
-        self.run(launcher, job, false)
+        self.run(launcher, job, 1)
     }
 
     /// Writes the last build to the disk. An interactive engine leaves that until it ends.
@@ -164,11 +179,11 @@ impl CompileLane {
             return self.running.take().map(|running| self.finish(launcher, running, compilation));
         }
         let cause = self.worker.take()?.cause_of_death();
-        if !self.proven {
+        if !self.proven && cause != killed_by(libc::SIGKILL) {
             launcher.discard_archive();
         }
         match self.running.take()? {
-            Running { job, is_retry: false, .. } => self.run(launcher, job, true),
+            Running { job, attempts: made @ ..ATTEMPTS, .. } => self.run(launcher, job, made + 1),
             Running { job, .. } => Some(failed(job, &cause)),
         }
     }
@@ -214,18 +229,33 @@ impl CompileLane {
         let Some(running) = &self.running else {
             return self.confirmation.as_ref().map(|(_, due)| *due);
         };
-        let overtaken = self.proven && running.job.is_edit() && !self.waiting.is_empty();
-        Some(
-            running.since + if overtaken { PATIENCE.max(3 * self.whole).min(LIMIT) } else { LIMIT },
-        )
+        let limit = match (running.is_urgent, self.waiting.is_empty()) {
+            (false, _) => LIMIT,
+            (true, true) => EDIT_LIMIT,
+            (true, false) => PATIENCE,
+        };
+        // A new worker has to boot, and to load javac.
+        let limit = limit.max(3 * self.whole) * if self.proven { 1 } else { 2 };
+        Some(running.since + LIMIT.min(limit + running.kept_waiting))
     }
 
     /// Gives up on the running job, and on the worker that is stuck in it. With none running, it
     /// is time to confirm the last.
     pub fn expire(&mut self) -> Option<Done> {
-        if self.running.is_none() {
+        let Some(running) = &mut self.running else {
             self.waiting.extend(self.confirmation.take().map(|(job, _)| job));
             return None;
+        };
+        // On a busy machine, only the time that it has had counts.
+        if let Some(used) =
+            self.worker.as_ref().filter(|it| it.wants_processor()).and_then(Worker::time_used)
+        {
+            let elapsed = running.since.elapsed();
+            let waited = elapsed.saturating_sub(used.saturating_sub(running.used_before));
+            if elapsed < LIMIT && waited > running.kept_waiting + MOMENT {
+                running.kept_waiting = waited;
+                return None;
+            }
         }
         self.worker = None;
         let Running { job, since, .. } = self.running.take()?;
@@ -235,7 +265,7 @@ impl CompileLane {
         Some(Done { job, result: Ok(Compilation::broken(file, diagnostics, Vec::new())), elapsed })
     }
 
-    fn run(&mut self, launcher: &Launcher, job: Job, is_retry: bool) -> Option<Done> {
+    fn run(&mut self, launcher: &Launcher, job: Job, attempts: u32) -> Option<Done> {
         let snapshot = job.snapshot().clone();
         if let Some(odd) = snapshot.buffers.iter().find(|buffer| buffer.path.to_str().is_none()) {
             return Some(failed(
@@ -255,7 +285,14 @@ impl CompileLane {
             Ok(worker) => worker.send(ToJavac::Compile(request)),
             Err(error) => return Some(failed(job, &error.to_string())),
         }
-        self.running = Some(Running { job, since: Instant::now(), is_retry });
+        self.running = Some(Running {
+            since: Instant::now(),
+            attempts,
+            used_before: self.worker.as_ref().and_then(Worker::time_used).unwrap_or_default(),
+            kept_waiting: Duration::ZERO,
+            is_urgent: launcher.settings.interactive && job.is_edit(),
+            job,
+        });
         None
     }
 }

@@ -37,6 +37,7 @@ const OWN_FRAMES: u64 = 256 << 10;
 /// The first Java that logs about archives under a second name.
 const AOT_LOGGING: u32 = 25;
 const JAVAC_STACK: usize = 16 << 20;
+const JAVAC_HEAP: u64 = 2 << 30;
 
 const EVERY_JVM: [&str; 11] = [
     // Archived classes that are mapped where they were made need no patching, so they stay shared.
@@ -228,6 +229,7 @@ impl Launcher {
         To: Serialize + Send + 'static,
         From: DeserializeOwned + Send + 'static,
     {
+        self.jdk.check_in_place().map_err(io::Error::other)?;
         let mut command = Command::new(&self.executable);
         if self.settings.policy.is_some() || !matches!(boot.role, Role::Full { .. }) {
             for variable in OPTION_VARIABLES {
@@ -254,7 +256,7 @@ impl Launcher {
 
     fn boot(&self, role: Role, folder: PathBuf, options: Vec<String>, stack_size: usize) -> Boot {
         let archive = self.prepared.archive.as_ref().filter(|_| role != Role::Trainer);
-        let mut common = strings(&EVERY_JVM);
+        let mut common = strings(&[&EVERY_JVM, fitting_options()].concat());
         common
             .extend(archive.map(|archive| format!("-XX:SharedArchiveFile={}", archive.display())));
         common.extend((self.jdk.feature >= AOT_LOGGING).then(|| "-Xlog:aot*=off".to_owned()));
@@ -274,7 +276,17 @@ impl Launcher {
 
 /// C1 alone is warm far sooner, and keeps the JVM small.
 fn javac_options() -> Vec<String> {
-    strings(&[&GUARDED_JVM[..], &["-XX:TieredStopAtLevel=1", "-Xms24m", "-Xmx2g"]].concat())
+    let heap = sys::limits::address_space().map_or(JAVAC_HEAP, |all| JAVAC_HEAP.min(all / 4));
+    let own = ["-XX:TieredStopAtLevel=1", "-Xms24m", &format!("-Xmx{}k", heap >> 10)];
+    strings(&[&GUARDED_JVM[..], &own].concat())
+}
+
+/// A JVM reserves over a gigabyte for classes and code, even where address space is limited.
+pub fn fitting_options() -> &'static [&'static str] {
+    match sys::limits::address_space() {
+        Some(_) => &["-XX:CompressedClassSpaceSize=128m", "-XX:ReservedCodeCacheSize=64m"],
+        None => &[],
+    }
 }
 
 fn strings(options: &[&str]) -> Vec<String> {

@@ -60,10 +60,11 @@ impl Engine {
         let (sender, events) = crossbeam_channel::bounded(BACKLOG);
         let (alive, dropped) = crossbeam_channel::bounded(0);
         let outbox = driver::Outbox { events: sender.clone(), dropped };
-        let thread =
-            thread::Builder::new().spawn(move || driver::drive(settings, &inbox, outbox)).map_err(
-                |error| drop(sender.send(Event::Failed(format!("cannot start a thread: {error}")))),
-            );
+        let thread = thread::Builder::new()
+            .spawn(move || driver::drive(settings, &inbox, outbox))
+            .map_err(|error| {
+                drop(sender.send(Event::not_started(format!("cannot start a thread: {error}"))))
+            });
         (Self { commands, alive: Some(alive), thread: thread.ok() }, events)
     }
 

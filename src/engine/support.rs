@@ -6,10 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::thread;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 
-use super::launch::{NO_CLASS_PATH, OPTION_VARIABLES};
+use super::launch::{NO_CLASS_PATH, OPTION_VARIABLES, fitting_options};
 use super::{archive, cache};
 use crate::jdk::Jdk;
 use crate::protocol::{JAVAC_INTERNALS, Support};
@@ -95,6 +96,7 @@ fn compile(jdk: &Jdk, folder: &Path) -> anyhow::Result<Support> {
         "-XX:TieredStopAtLevel=1",
         "-XX:-UsePerfData",
     ]);
+    java.args(fitting_options());
     java.args([NO_CLASS_PATH, "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
     java.args(
         JAVAC_INTERNALS.map(|package| format!("--add-exports=jdk.compiler/{package}=ALL-UNNAMED")),
@@ -109,14 +111,16 @@ fn compile(jdk: &Jdk, folder: &Path) -> anyhow::Result<Support> {
     let java = sys::worker::die_with_this_thread(
         java.args(SOURCES.iter().map(|(name, _)| file_name(name))),
     );
-    let output = java.stdin(Stdio::null()).output().context("cannot start java")?;
-    let said = [output.stderr, output.stdout].concat();
-    ensure!(
-        output.status.success(),
-        "java failed ({}): {}",
-        output.status,
-        String::from_utf8_lossy(&said).trim()
-    );
+    let java = java.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let java = java.spawn().context("cannot start java")?;
+    let pid = java.id();
+    thread::Builder::new().spawn(move || sys::worker::keep_going(pid))?;
+    let output = java.wait_with_output()?;
+    if !output.status.success() {
+        let said = [output.stderr, output.stdout].concat();
+        let said = String::from_utf8_lossy(&said);
+        bail!(sys::limits::blame(format!("java failed ({}): {}", output.status, said.trim())));
+    }
     let mut classes = Vec::new();
     for package in ["assist", "support"] {
         for entry in fs::read_dir(folder.join("jlive").join(package))? {

@@ -15,7 +15,7 @@ use crate::protocol::{self, Boot, Role};
 use crate::sys;
 use crate::sys::family::Family;
 
-/// Dropping it kills the process.
+/// Dropping it kills the process. If something stops the process, it is made to go on.
 pub struct Worker<To, From> {
     child: Option<Child>,
     /// Signals reach what the program started too.
@@ -39,6 +39,8 @@ pub struct Reaper {
 /// The largest message that is taken from a runner, and from the compiler.
 const RUNNER_MESSAGE: usize = 32 << 20;
 const COMPILER_MESSAGE: usize = 512 << 20;
+/// Only a runner that asks and asks, and never reads the answers, falls this far behind.
+const UNREAD_REQUESTS: usize = 1000;
 const LOG_BYTES: u64 = 2000;
 
 impl<To: Serialize + Send + 'static, From: DeserializeOwned + Send + 'static> Worker<To, From> {
@@ -53,6 +55,7 @@ impl<To: Serialize + Send + 'static, From: DeserializeOwned + Send + 'static> Wo
         let leads_group = !matches!(boot.role, Role::Full { own_terminal: false, .. });
         let family = matches!(boot.role, Role::Full { supervised: true, .. }).then(Family::default);
         let (child, socket) = sys::worker::spawn_connected(command)?;
+        let pid = child.id();
         let (requests, queue) = crossbeam_channel::unbounded::<To>();
         let (sender, replies) = crossbeam_channel::bounded(4);
         let worker =
@@ -69,6 +72,10 @@ impl<To: Serialize + Send + 'static, From: DeserializeOwned + Send + 'static> Wo
                 .is_ok_and(|reply| sender.send(reply).is_ok())
             {}
         })?;
+        // One that shares the caller's terminal is subject to the shell's job control.
+        if leads_group {
+            thread::Builder::new().spawn(move || sys::worker::keep_going(pid))?;
+        }
         Ok(worker)
     }
 }
@@ -80,14 +87,18 @@ impl<To, From> Worker<To, From> {
             let mut log = Vec::new();
             let _ = (&mut stream).take(LOG_BYTES).read_to_end(&mut log);
             let _ = io::copy(&mut stream, &mut io::sink());
-            String::from_utf8_lossy(&log).trim().to_owned()
+            // The JVM's own stack would push the cause off the screen.
+            let log = String::from_utf8_lossy(&log);
+            Vec::from_iter(log.trim().lines().filter(|line| !line.starts_with('\t'))).join("\n")
         })?);
         Ok(())
     }
 
     pub fn send(&self, request: To) {
-        // A worker that has gone shows as the end of its replies.
-        let _ = self.requests.send(request);
+        if self.requests.len() < UNREAD_REQUESTS {
+            // A worker that has gone shows as the end of its replies.
+            let _ = self.requests.send(request);
+        }
     }
 
     pub fn is_alive(&self) -> bool {

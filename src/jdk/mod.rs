@@ -6,13 +6,13 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// The oldest Java that jlive works with.
-pub const OLDEST: u32 = 17;
+const OLDEST: u32 = 17;
 
 /// A JDK that has a compiler and is new enough.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Jdk {
     pub home: PathBuf,
     /// Such as `17.0.15`.
@@ -54,6 +54,17 @@ impl Jdk {
     /// The shared library that holds the JVM.
     pub fn library(&self) -> PathBuf {
         self.home.join(library_name())
+    }
+
+    /// Fails if what was prepared for it no longer suits what its folder holds. An update within
+    /// one version of Java does no harm.
+    pub fn check_in_place(&self) -> Result<(), String> {
+        let change = match release(&self.home) {
+            Some((_, feature)) if feature == self.feature => return Ok(()),
+            Some((_, feature)) => format!("is now Java {feature}"),
+            None => "has been removed".to_owned(),
+        };
+        Err(format!("the JDK {change}, so start jlive again ({})", self.home.display()))
     }
 
     fn at(home: &Path) -> Result<Self, Cause> {

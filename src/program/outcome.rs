@@ -120,7 +120,7 @@ impl Ending {
             Self::Threw | Self::CompileError | Self::OutOfMemory => 1,
             Self::Timeout => 124,
             Self::Held | Self::Refused => 125,
-            Self::Stopped(signal) | Self::Crashed(signal) => (128 + signal) as u8,
+            Self::Stopped(signal) | Self::Crashed(signal) => (signal as u8).wrapping_add(128),
         }
     }
 }

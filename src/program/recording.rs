@@ -52,6 +52,12 @@ impl Recording {
         self.texts.extend(more.texts);
     }
 
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        let steps = self.steps.iter().map(|it| size_of::<Step>() + size_of_val(&it.variables[..]));
+        steps.chain(self.texts.iter().map(|text| size_of::<String>() + text.len())).sum()
+    }
+
     pub fn text(&self, id: TextId) -> &str {
         self.texts.get(id.0 as usize).map_or("", String::as_str)
     }

@@ -5,6 +5,7 @@ pub mod command;
 pub mod family;
 pub mod files;
 pub mod folders;
+pub mod limits;
 pub mod pty;
 pub mod route;
 pub mod scheduling;

@@ -58,6 +58,15 @@ pub fn is_alive(child: &Child) -> bool {
     matches!(process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
 }
 
+/// Has a child go on whenever something stops it, until it ends. This blocks.
+pub fn keep_going(child: u32) {
+    let Some(pid) = Pid::from_raw(child as i32) else { return };
+    let wait = || process::waitid(WaitId::Pid(pid), Wait::EXITED | Wait::STOPPED | Wait::NOWAIT);
+    while matches!(rustix::io::retry_on_intr(wait), Ok(Some(status)) if status.stopped())
+        && process::kill_process(pid, Signal::CONT).is_ok()
+    {}
+}
+
 /// Takes over the socket that [`spawn_connected`] passed. The program's own children do not get it.
 ///
 /// On Linux, the process now dies with the thread that spawned it. If that has gone already, the

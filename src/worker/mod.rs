@@ -31,6 +31,7 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
     std::env::set_current_dir(&boot.folder)
         .with_context(|| format!("cannot enter {}", boot.folder.display()))?;
     sys::worker::prefer_utf8_locale();
+    sys::limits::spare_address_space();
     let mut assist = None;
     match boot.role {
         Role::Full { own_terminal, .. } => {

@@ -24,10 +24,13 @@ use super::compile_lane::CompileLane;
 use super::full_lane::FullLane;
 use super::launch::Launcher;
 use super::live_lane::LiveLane;
-use super::{Command, Event, Settings, Streams, support};
+use super::{Command, Event, Request, Settings, Streams, support};
 use crate::jdk::Jdk;
 use crate::protocol::FromJavac;
 use crate::sys;
+
+/// How often what a killed runner was doing is done again. It may be what gets its runners killed.
+const RERUNS: u32 = 2;
 
 struct Driver {
     compiler: CompileLane,
@@ -38,6 +41,8 @@ struct Driver {
     bench: Bench,
     present: Option<Present>,
     last_live: Option<LastLive>,
+    /// The newest request if it is for a live run, and how many more times it may be made.
+    rerun: Option<(Request, u32)>,
     /// Each program's remembered input, by the file that it starts in.
     scripts: HashMap<PathBuf, Script>,
     runs: u64,
@@ -83,6 +88,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
                 bench: Bench::default(),
                 present: None,
                 last_live: None,
+                rerun: None,
                 scripts: HashMap::new(),
                 runs: 0,
                 next: None,
@@ -106,7 +112,7 @@ pub fn drive(settings: Settings, commands: &Receiver<Command>, outbox: Outbox) {
                 .into_iter()
                 .for_each(Training::finish);
         }
-        Err(error) => outbox.send(Event::Failed(format!("{error:#}"))),
+        Err(error) => outbox.send(Event::Failed(sys::limits::describe(&error))),
     }
 }
 
@@ -265,7 +271,7 @@ impl Driver {
             Command::Resize { rows, columns } => self.full.resize((rows, columns)),
             Command::Stop(signal) => {
                 self.compiler.cancel_runs();
-                self.next = None;
+                (self.next, self.rerun) = (None, None);
                 self.stop(signal);
             }
         }

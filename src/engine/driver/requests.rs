@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Driver;
 use super::runs::Next;
+use super::{Driver, RERUNS};
 use crate::bytecode;
 use crate::engine::compile_lane::{Done, Job};
 use crate::engine::{
@@ -48,6 +48,10 @@ impl Driver {
             _ => {}
         }
         self.note_typing();
+        if !matches!(request.then, Then::Trials(_)) {
+            let is_live = matches!(request.then, Then::Live(_));
+            self.rerun = is_live.then(|| (request.clone(), RERUNS));
+        }
         if matches!(request.then, Then::Trials(_)) {
             self.bench.held = None;
             if self.bench.pause.is_some() && sys::scheduling::is_crowded() {
@@ -57,6 +61,16 @@ impl Driver {
         let is_same_run = matches!(request.then, Then::Nothing | Then::Swap);
         self.compiler
             .push(Job::Compile(request, if is_same_run { self.found.clone() } else { Vec::new() }));
+    }
+
+    /// Makes the newest request again, as something outside has killed the runner of a live one.
+    pub(super) fn run_again(&mut self) {
+        if let Some((request, left @ 1..)) = &mut self.rerun
+            && self.launcher.settings.interactive
+        {
+            *left -= 1;
+            self.compiler.push(Job::Compile(request.clone(), Vec::new()));
+        }
     }
 
     pub(super) fn folder(&self, invocation: &Invocation) -> anyhow::Result<PathBuf> {
@@ -82,7 +96,7 @@ impl Driver {
                     self.compiler.save();
                 }
             }
-            (Job::Compile(..), Err(cause)) => self.outbox.send(Event::Failed(cause)),
+            (Job::Compile(..), Err(cause)) => self.outbox.send(Event::not_started(cause)),
             (Job::Find { run, class, .. }, result) => self.found(run, class, result.ok(), elapsed),
         }
     }

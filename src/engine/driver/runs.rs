@@ -25,6 +25,8 @@ pub struct Present {
     /// The revisions whose swaps it has not answered yet.
     swaps: VecDeque<u64>,
     missing: HashSet<String>,
+    /// The bytes of the steps that it has sent.
+    recorded: usize,
     /// Moved on by the time that it has waited for the user.
     started: Instant,
     waiting_since: Option<Instant>,
@@ -41,6 +43,8 @@ pub struct Next {
 const SPARES_DELAY: Duration = Duration::from_millis(15);
 /// The most missing files that are reported of one run.
 const MISSING_FILES: usize = 5;
+/// The most bytes of one run's steps that are passed on, which is more than an honest runner sends.
+const RECORDING: usize = 128 << 20;
 /// Handing over output that takes longer than this is the reader's doing, not the program's.
 const HELD_UP: Duration = Duration::from_millis(50);
 
@@ -117,6 +121,7 @@ impl Driver {
             main,
             swaps: VecDeque::new(),
             missing,
+            recorded: 0,
             started,
             waiting_since: None,
         });
@@ -190,10 +195,17 @@ impl Driver {
         match news {
             None => {}
             Some(News::Message(message)) => self.relay(message),
-            Some(News::Ended(outcome)) => self.finish(outcome),
+            Some(News::Ended(outcome)) => {
+                if outcome.ending == Ending::Crashed(libc::SIGKILL)
+                    && self.present.as_ref().is_some_and(|present| present.kind == RunKind::Live)
+                {
+                    self.run_again();
+                }
+                self.finish(outcome);
+            }
             Some(News::Failed(cause)) => {
                 let message = format!("cannot start a JVM for the program: {cause}");
-                self.outbox.send(Event::Failed(message.clone()));
+                self.outbox.send(Event::not_started(message.clone()));
                 self.finish(Outcome::new(Ending::Crashed(libc::SIGABRT), message));
             }
         }
@@ -203,7 +215,9 @@ impl Driver {
         let Some(present) = &mut self.present else { return };
         let run = present.id;
         match message {
-            FromRunner::Output(stream, bytes) if stream != Stream::Stdin => {
+            FromRunner::Output(stream, bytes)
+                if stream != Stream::Stdin && bytes.len() <= OUTPUT_CHUNK =>
+            {
                 if let Some(last) = self.last_live.as_mut().filter(|last| !last.showed_lines) {
                     last.showed_lines = has_frame(&bytes);
                 }
@@ -238,7 +252,12 @@ impl Driver {
                 self.last_live.iter_mut().for_each(|last| last.values = Some(values.clone()));
                 self.publish_values();
             }
-            FromRunner::Steps(more) => self.outbox.send(Event::Steps { run, more }),
+            FromRunner::Steps(more) => {
+                present.recorded += more.size();
+                if present.recorded <= RECORDING {
+                    self.outbox.send(Event::Steps { run, more });
+                }
+            }
             FromRunner::Secret(secret) => present.feed.is_secret = secret,
             FromRunner::Called => self.outbox.send(Event::Called { run }),
             FromRunner::WantsClass(class) => {
@@ -292,7 +311,9 @@ impl Driver {
             None => {}
         }
         refusal::explain_hold(&self.launcher.settings, &present.folder, &mut outcome);
-        if outcome.message.starts_with("java.lang.StackOverflowError") {
+        if matches!(outcome.ending, Ending::Crashed(_)) {
+            outcome.message = crate::sys::limits::blame(outcome.message);
+        } else if outcome.message.starts_with("java.lang.StackOverflowError") {
             outcome.message.push_str(" (if the recursion does end, -Xss256m gives it more stack)");
         } else if outcome.ending == Ending::OutOfMemory
             && present.kind == RunKind::Live

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Driver;
+use super::{Driver, RERUNS};
 use crate::engine::compile_lane::Job;
 use crate::engine::live_lane::{LiveLane, News};
 use crate::engine::{
@@ -28,6 +28,8 @@ pub struct Bench {
     slow: HashSet<usize>,
     subject: Option<Subject>,
     round: u64,
+    /// How many trials of this round have been made again as their runners were killed.
+    reruns: u32,
     pending: VecDeque<usize>,
     running: Option<Running>,
     /// A runner has ended, so that a spare is worth its boot even with nobody typing.
@@ -154,6 +156,7 @@ impl Driver {
     fn begin_round(&mut self) {
         let bench = &mut self.bench;
         (bench.round, bench.pending) = (bench.round + 1, (0..bench.set.trials.len()).collect());
+        bench.reruns = 0;
         bench.try_first(bench.first);
     }
 
@@ -281,11 +284,17 @@ impl Driver {
             _ if !self.bench.is_on(lane) => self.hear(news.filter(|_| lane == Lane::Main)),
             None => {}
             Some(News::Message(message)) => self.serve_trial(message),
+            Some(News::Ended(Outcome { ending: Ending::Crashed(libc::SIGKILL), .. }))
+                if self.bench.reruns < RERUNS =>
+            {
+                self.bench.reruns += 1;
+                self.shelve_trial();
+            }
             Some(News::Ended(outcome)) => self.finish_trial(outcome),
             Some(News::Failed(cause)) => {
                 (self.bench.running, self.bench.subject) = (None, None);
                 let message = format!("cannot start a JVM for the cases: {cause}");
-                self.outbox.send(Event::Failed(message));
+                self.outbox.send(Event::not_started(message));
             }
         }
     }
