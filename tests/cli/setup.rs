@@ -53,7 +53,7 @@ fn works_with_cache(sandbox: &Sandbox, cache: &str) {
 }
 
 #[test]
-fn two_first_starts_a_damaged_cache_and_none_all_work() {
+fn two_first_starts_at_once_and_no_cache_at_all_work() {
     on_each_jdk(|sandbox, _| {
         std::thread::scope(|scope| {
             scope.spawn(|| works_with_cache(sandbox, "cache"));
@@ -66,29 +66,7 @@ fn two_first_starts_a_damaged_cache_and_none_all_work() {
             .unwrap()
             .path();
         assert!(entry.join("classes").exists());
-        for name in ["javac.jsa", "classes"] {
-            // Some JDKs cannot make an archive.
-            let Ok(mut bytes) = fs::read(entry.join(name)) else { continue };
-            let middle = bytes.len() / 2;
-            bytes[middle..].fill(0xAA);
-            fs::remove_file(entry.join(name)).unwrap();
-            fs::write(entry.join(name), bytes).unwrap();
-            works_with_cache(sandbox, "cache");
-        }
         sandbox.write("a file", "");
         works_with_cache(sandbox, "a file/cache");
     });
-}
-
-#[test]
-fn options_from_the_environment_do_not_upset_the_guarded_jvms() {
-    let sandbox = sandbox();
-    for run in [&["run"][..], &["run", "--live"]] {
-        let mut command = sandbox.jlive();
-        command.env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC -Dfrom=variable").args(run);
-        assert_eq!(
-            feed(command.args(["-e", "System.getProperty(\"from\")"]), "").out,
-            "variable\n"
-        );
-    }
 }

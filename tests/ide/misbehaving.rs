@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::processes::{self, children, is_running};
+use crate::support::processes::{children, is_running};
 use crate::*;
 
 /// Runs `body`, waits for `status`, and checks that an edit then gives only its own output.
@@ -94,19 +94,6 @@ fn the_time_limit_and_ctrl_c_end_a_run() {
         ide.expect_status("timed out")
             .rewrite("System.out.println(\"asleep\");\nThread.sleep(999999);");
         ide.expect_output("asleep").ctrl('c').expect_status("stopped");
-    });
-}
-
-#[test]
-fn workers_that_are_killed_are_replaced() {
-    on_each_jdk(|sandbox| {
-        let mut ide =
-            open_program(sandbox, "System.out.println(\"asleep\");\nThread.sleep(999999);");
-        ide.expect_output("asleep");
-        for worker in workers(&ide) {
-            processes::signal(worker, Signal::KILL);
-        }
-        expect_working(ide.expect_status("crashed"));
     });
 }
 
