@@ -20,7 +20,8 @@ pub fn summary(line: &LineValues, extent: Extent, room: usize) -> String {
     };
     let room = room.saturating_sub(width(&tally, NO_TABS));
     let all = |lead, each| {
-        let parts = line.series.iter().map(|series| brief(series, lead, is_cut, each));
+        let parts =
+            line.series.iter().map(|series| named(series, brief(series, lead, is_cut, each)));
         parts.take(room).collect::<Vec<_>>().join("; ")
     };
     // One long value must not crowd out the other names.
@@ -28,25 +29,32 @@ pub fn summary(line: &LineValues, extent: Extent, room: usize) -> String {
         0 | 1 => room,
         names => (room / names).saturating_sub(8).max(12),
     };
-    let fitting = LEADS.iter().map(|lead| all(*lead, room + 1)).find(|t| width(t, NO_TABS) <= room);
+    // A line's only name can be read in its code, and gives way before its value is cut.
+    let only = line.series.first().filter(|_| line.series.len() == 1);
+    let bare = only.into_iter().map(|series| brief(series, 0, is_cut, room + 1));
+    let mut forms = LEADS.iter().map(|lead| all(*lead, room + 1)).chain(bare);
+    let fitting = forms.find(|text| width(text, NO_TABS) <= room);
     let text = fitting.unwrap_or_else(|| all(0, share));
     format!("{}{tally}", clip(&text, room)).trim_start().to_owned()
 }
 
-/// The name, up to `lead` first values and the last one, each of at most `cells` cells. A record
+/// Up to `lead` first values and the last one, each of at most `cells` cells. A record
 /// that was cut does not know the last.
 fn brief(series: &Series, lead: usize, is_cut: bool, cells: usize) -> String {
     let is_complete = series.count <= (series.first.len() + series.last.len()) as u64;
     let known = series.first.iter().chain(series.last.iter().filter(|_| is_complete));
     let list =
         |most| known.clone().take(most).map(|v| clip(v, cells)).collect::<Vec<_>>().join(", ");
-    let values = match (is_cut, lead) {
+    match (is_cut, lead) {
         (false, _) if series.count <= lead as u64 + 1 => list(lead + 1),
         (true, _) if series.count <= lead.max(1) as u64 => list(lead.max(1)),
         (true, _) => format!("{} …", list(lead.clamp(1, 3))),
         (false, 0) => format!("… {}", clip(series.latest(), cells)),
         (false, _) => format!("{} … {}", list(lead.min(3)), clip(series.latest(), cells)),
-    };
+    }
+}
+
+fn named(series: &Series, values: String) -> String {
     match series.name.as_str() {
         "" => values,
         "return" => format!("return {values}"),
@@ -113,7 +121,8 @@ mod tests {
         assert_eq!(at(80), "sum = 1, 3, 6 … 55  ×10");
         assert_eq!(at(20), "sum = 1 … 55  ×10");
         assert_eq!(at(15), "sum = … 55  ×10");
-        assert_eq!(at(9), "sum…  ×10");
+        assert_eq!(at(9), "… 55  ×10");
+        assert_eq!(summary(&line(1, &[series("mean", &["7.0"])]), Extent::Whole, 9), "7.0");
     }
 
     #[test]
