@@ -229,7 +229,9 @@ mod tests {
         let too_large = Course::built_in().unwrap().exercises.into_iter().filter_map(|exercise| {
             let lesson = lesson(&exercise.lesson, SMALL);
             let breaks_code = lesson.rows().any(|(line, bytes)| line.is_code && bytes.start > 0);
-            (breaks_code || lesson.has_more().1).then_some((exercise.name, lesson.rows.len()))
+            let cuts_title = format!(" 41/41 {} ", exercise.title).len() > SMALL.width.into();
+            (breaks_code || cuts_title || lesson.has_more().1)
+                .then_some((exercise.name, lesson.rows.len()))
         });
         assert_eq!(too_large.collect::<Vec<_>>(), []);
     }

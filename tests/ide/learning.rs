@@ -60,7 +60,17 @@ fn a_long_line_wraps_so_that_the_whole_program_stays_in_view() {
         "   6   }",
     ];
     assert_eq!(code, expected);
-    ide.click("trim").expect_cursor("5:49");
+    ide.click("trim").expect_cursor("5:49").send(UP).expect_cursor("5:15");
+    ide.send(DOWN).expect_cursor("5:49").send(DOWN).expect_cursor("6:4");
+}
+
+#[test]
+fn leaving_an_exercise_saves_it_in_silence_and_coming_back_finds_the_students_line() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.paste("int mine = 1;");
+    turn_to(&mut ide, "Read an error").wait_for_no("Main.java ●").expect_status("2 errors");
+    turn_to(&mut ide, "Say hello").wait_for("int mine").expect_cursor("5:18");
 }
 
 #[test]

@@ -74,7 +74,10 @@ impl App {
                     Document { is_exercise: true, .. } => "Your code is saved".into(),
                     document => format!("Saved {}", self.short_path(document.path())),
                 };
-                self.say(Tone::Success, saved);
+                // An exercise that has been left is no news on the screen of the next.
+                if index == self.active || !self.documents[index].is_exercise {
+                    self.say(Tone::Success, saved);
+                }
                 return self.go_on_leaving();
             }
             Err(FileError::Changed(theirs)) => self.ask_to_overwrite(index, *theirs),

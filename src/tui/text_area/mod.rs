@@ -84,7 +84,10 @@ impl TextArea {
             if matches!(motion, Motion::PageUp(_) | Motion::PageDown(_)) {
                 self.scroll(action.rows(self.size.height.into()).unwrap_or(0));
             }
-            self.buffer.go(motion, select);
+            match self.row_beside(motion) {
+                Some(at) => self.buffer.go_to(at, select),
+                None => self.buffer.go(motion, select),
+            }
         } else if let Action::Edit(edit) = action {
             use Edit::{
                 Backspace, Delete, DeleteLine, DeleteWordLeft, DeleteWordRight, Redo, Undo,

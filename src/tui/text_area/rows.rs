@@ -5,6 +5,7 @@ use std::ops::Range;
 use ratatui::layout::{Position as Cell, Rect};
 
 use super::{Kind, TextArea};
+use crate::editor::Motion;
 use crate::text::Position;
 use crate::text::cells::{cell_of, column_at, glyphs};
 
@@ -59,10 +60,28 @@ impl TextArea {
             Some(down) => self.rows().nth(down.into()),
             None => self.rows_of(self.top.saturating_sub((area.y - cell.y).into()).max(1)).pop(),
         };
-        let Some(Row { line, cells, hang, .. }) = row else {
-            return Position { line: self.buffer.line_count(), column: u32::MAX };
+        let end = Position { line: self.buffer.line_count(), column: u32::MAX };
+        row.map_or(end, |row| self.position_in(row, cell.x as isize - area.x as isize))
+    }
+
+    /// Where Up or Down leads, if that is from or into a line that has several rows.
+    pub(super) fn row_beside(&self, motion: Motion) -> Option<Position> {
+        let cursor = self.buffer.cursor();
+        let (lines, step) = match motion {
+            Motion::Up => ((cursor.line - 1).max(1)..=cursor.line, -1),
+            Motion::Down => (cursor.line..=(cursor.line + 1).min(self.buffer.line_count()), 1),
+            _ => return None,
         };
-        let cell = (cells.start + usize::from(cell.x)).saturating_sub(usize::from(area.x) + hang);
+        let rows: Vec<_> = lines.flat_map(|line| self.rows_of(line)).collect();
+        let (index, offset) =
+            rows.iter().enumerate().find_map(|(i, row)| Some((i, self.offset_in(row, cursor)?)))?;
+        let is_wrapped = rows.iter().any(|row| !row.is_first);
+        let row = rows.into_iter().nth(index.checked_add_signed(step)?).filter(|_| is_wrapped)?;
+        Some(self.position_in(row, offset as isize))
+    }
+
+    fn position_in(&self, Row { line, cells, hang, .. }: Row, offset: isize) -> Position {
+        let cell = cells.start.saturating_add_signed(offset - hang as isize);
         let cell = if self.wraps { cell.clamp(cells.start, cells.end - 1) } else { cell };
         Position { line, column: column_at(self.buffer.line(line), cell, self.buffer.tab_width()) }
     }

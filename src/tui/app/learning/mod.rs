@@ -126,6 +126,7 @@ impl App {
         if let Some(draft) = opened.draft.take_if(|draft| !draft.file_changed) {
             document.text.buffer.set_text(&draft.text);
         }
+        go_to_own_code(&mut document.text, &exercise.starter);
         select_todo(&mut document.text);
         let lines = exercise.checks.iter().take(1).flat_map(|check| check.input.lines());
         let answers = Answers { lines: lines.map(Into::into).collect(), ended: false };
@@ -248,6 +249,14 @@ impl App {
             || self.pane_has_keyboard(Pane::Editor)
                 && !self.areas.lesson.is_empty()
                 && learning.lesson.has_more() != (false, false)
+    }
+}
+
+/// Puts the cursor at the end of the first line that is not the starter's.
+fn go_to_own_code(text: &mut TextArea, starter: &str) {
+    let mut lines = (1..).zip(starter.lines());
+    if let Some((line, _)) = lines.find(|(line, given)| text.buffer.line(*line) != *given) {
+        text.jump(Position { line, column: u32::MAX });
     }
 }
 
