@@ -12,7 +12,7 @@ use super::report::{self, Report};
 use super::{caller, compiled, say, source};
 use crate::config::Config;
 use crate::engine::{Engine, Event, FullRun, LiveRun, Request, Streams, Then, new_dice};
-use crate::program::{Ending, Entry, Outcome, Probes, Severity, Snapshot, Values};
+use crate::program::{Ending, Entry, Outcome, Probes, Severity, Snapshot, Values, missing_file};
 
 /// The name that `-e` code has in diagnostics and stack traces.
 const EVAL_NAME: &str = "snippet.jsh";
@@ -94,7 +94,7 @@ fn follow(
                     // A script's program that does well without a file should stay as quiet as under `java`.
                     if outcome.ending != Ending::Exited(0) || io::stderr().is_terminal() {
                         for (name, folder) in missing {
-                            say(&format!("{name} was not found in the working folder {}", folder.display()));
+                            say(&missing_file(&name, &folder));
                         }
                     }
                     report.values(&recorded)?;

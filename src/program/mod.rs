@@ -30,7 +30,7 @@ pub use imports::{Imports, import_edit};
 pub use landmarks::Landmarks;
 pub use line_map::LineMap;
 pub use options::{CompileOptions, JvmOptions, Limits, THREAD_LIMIT};
-pub use outcome::{Ending, Outcome, Place, Stream};
+pub use outcome::{Ending, Outcome, Place, Stream, missing_file};
 pub use recording::{Recording, Step, TextId, Variable};
 pub use seen::Seen;
 pub use skeleton::{BodyEdit, Skeleton};

@@ -1,6 +1,6 @@
 //! How a run ends.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,11 @@ pub enum Stream {
     Stderr,
     /// The echo of a line that a live run has just been given.
     Stdin,
+}
+
+/// What is said of a file that a program tried to read in its working folder.
+pub fn missing_file(name: &str, folder: &Path) -> String {
+    format!("{name} was not found in the working folder {}", folder.display())
 }
 
 impl Outcome {

@@ -3,7 +3,7 @@
 use super::App;
 use super::runs::Run;
 use crate::engine::RunKind;
-use crate::program::{Ending, Outcome, Place};
+use crate::program::{Ending, Outcome, Place, missing_file};
 use crate::tui::action::Action;
 use crate::tui::document::file_name;
 use crate::tui::place::start_of_code;
@@ -17,12 +17,7 @@ impl App {
         let mut notes: Vec<_> = run
             .missing_files
             .iter()
-            .map(|(name, folder)| {
-                Tone::Warning.note(format!(
-                    "{name} was not found in the working folder {}",
-                    folder.display()
-                ))
-            })
+            .map(|(name, folder)| Tone::Warning.note(missing_file(name, folder)))
             .collect();
         let mut problem = None;
         let mut verdict = Tone::Accent.note("waiting for input");

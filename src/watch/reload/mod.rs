@@ -16,7 +16,7 @@ use super::session::{Command, Kind, News, Plan};
 use super::survey::Subject;
 use super::watcher::{Sighting, Watcher};
 use crate::engine::{Compiled, Engine, Event, Input, Settings};
-use crate::program::Ending;
+use crate::program::{Ending, missing_file};
 
 pub struct Reloader {
     plan: Plan,
@@ -136,10 +136,7 @@ impl Reloader {
             Event::Output { stream, bytes, .. } => self.tell(News::Output(stream, bytes)),
             Event::Waiting { secret, .. } => self.tell(News::Waiting { secret }),
             Event::MissingFile { name, folder, .. } => {
-                let folder = folder.display();
-                self.tell(News::Missing(format!(
-                    "{name} was not found in the working folder {folder}"
-                )));
+                self.tell(News::Missing(missing_file(&name, &folder)));
             }
             Event::Values { values, .. } if self.is_running => self.tell(News::Values(values)),
             Event::Wrote { file, .. } => self.own.add(&file),
