@@ -98,6 +98,8 @@ fn compile(jdk: &Jdk, folder: &Path) -> anyhow::Result<Support> {
     ]);
     java.args(fitting_options());
     java.args([NO_CLASS_PATH, "com.sun.tools.javac.Main", "-g", "-proc:none", "-d", "."]);
+    // JDK 17 would go by the locale.
+    java.args(["-encoding", "UTF-8"]);
     java.args(
         JAVAC_INTERNALS.map(|package| format!("--add-exports=jdk.compiler/{package}=ALL-UNNAMED")),
     );

@@ -12,7 +12,7 @@ use crate::terminal::Terminal;
 
 const NOBODY: u32 = 65534;
 
-/// A new user, whose home holds a copy of the binary and nothing else.
+/// A new user, with no locale, whose home holds a copy of the binary and nothing else.
 struct Stranger(TempDir);
 
 impl Stranger {
