@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::support::{Sandbox, jdks};
+use crate::support::sandbox;
 use crate::terminal::Terminal;
 
 fn printed(command: &mut Command) -> String {
@@ -14,7 +14,7 @@ fn printed(command: &mut Command) -> String {
 
 #[test]
 fn shells_complete_commands_options_and_files() {
-    let sandbox = Sandbox::new(&jdks()[0]);
+    let sandbox = sandbox();
     sandbox.write("Main.java", "");
     for (shell, options, setup) in [
         ("bash", "--norc", "source ./bash/_jlive"),
@@ -44,7 +44,7 @@ fn shells_complete_commands_options_and_files() {
 fn completions_end_quietly_on_a_closed_pipe() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut jlive = Sandbox::new(&jdks()[0]).jlive();
+    let mut jlive = sandbox().jlive();
     let output =
         jlive.current_dir("/").args(["completions", "zsh"]).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
@@ -52,7 +52,7 @@ fn completions_end_quietly_on_a_closed_pipe() {
 
 #[test]
 fn each_command_has_a_man_page_with_its_options() {
-    let sandbox = Sandbox::new(&jdks()[0]);
+    let sandbox = sandbox();
     assert_eq!(printed(sandbox.jlive().args(["manual", "man/man1"])), "");
     let root = jlive::cli::definitions();
     let commands = root.get_subcommands().map(|it| (format!("jlive-{}", it.get_name()), it));

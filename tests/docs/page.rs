@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use crate::support::{Sandbox, jdks};
+use crate::support::{Sandbox, sandbox};
 
 #[derive(Default)]
 pub struct Page {
@@ -33,14 +33,9 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The names in a folder of the repository.
-pub fn names_in(folder: &str) -> Vec<String> {
-    let entries = fs::read_dir(repository().join(folder)).unwrap();
-    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
-}
-
 pub fn pages() -> Vec<Page> {
-    let docs = names_in("docs").into_iter().filter(|name| name.ends_with(".md"));
+    let names = fs::read_dir(repository().join("docs")).unwrap().map(|it| it.unwrap().file_name());
+    let docs = names.filter(|name| Path::new(name).extension().is_some_and(|end| end == "md"));
     let docs = docs.map(|name| Page::read(Path::new("docs").join(name)));
     ["README.md", "CHANGELOG.md"].map(Page::read).into_iter().chain(docs).collect()
 }
@@ -78,7 +73,7 @@ impl Page {
 
     /// A sandbox with the files that the page takes for granted, from `tests/docs/files/PAGE`.
     pub fn sandbox(&self) -> Sandbox {
-        let sandbox = Sandbox::new(&jdks()[0]);
+        let sandbox = sandbox();
         let files = repository().join("tests/docs/files").join(self.path.file_stem().unwrap());
         for file in walkdir::WalkDir::new(&files).into_iter().flatten() {
             if let Ok(bytes) = fs::read(file.path()) {

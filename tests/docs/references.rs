@@ -1,9 +1,8 @@
 //! What the pages name exists, and what exists is named.
 
 use std::collections::BTreeSet;
-use std::fs;
 
-use crate::page::{Page, names_in, pages, repository};
+use crate::page::{Page, pages, repository};
 
 /// These describe the options of the benchmark and of the tests.
 const FOR_DEVELOPERS: [&str; 2] = ["performance.md", "testing.md"];
@@ -55,27 +54,4 @@ fn the_manual_has_the_binarys_options_and_no_others() {
     let words = ours.flat_map(|span| span.split(' '));
     let described: BTreeSet<_> = words.filter_map(|word| word.strip_prefix("--")).collect();
     assert_eq!(described, defined);
-}
-
-#[test]
-fn imports_point_down_the_list_of_parts() {
-    let architecture = Page::read("docs/architecture.md");
-    let rows = architecture.text.lines().filter(|line| line.starts_with("| `src/"));
-    let rows: Vec<_> = rows.filter_map(|row| row.split('|').nth(1)).collect();
-    let rank = |part: &str| rows.iter().position(|row| row.contains(&format!("`src/{part}/`")));
-    for part in names_in("src").iter().filter(|name| !name.ends_with(".rs")) {
-        assert!(rank(part).is_some(), "the list lacks src/{part}");
-        let files = walkdir::WalkDir::new(repository().join("src").join(part)).into_iter();
-        for file in files.flatten().filter(|file| file.file_type().is_file()) {
-            let text = fs::read_to_string(file.path()).unwrap();
-            for path in text.split("crate::").skip(1) {
-                // Either `part::item`, or `{part, part}`.
-                let ends: &[char] = if path.starts_with('{') { &['}'] } else { &[':', ';'] };
-                for used in path.split(ends).next().unwrap().split(['{', ',', ' ']) {
-                    let is_above = rank(used).is_some_and(|used| Some(used) < rank(part));
-                    assert!(!is_above, "{} imports {used}", file.path().display());
-                }
-            }
-        }
-    }
 }

@@ -10,7 +10,7 @@ use seccompiler::{
 
 use crate::support::kernel::without_kernel_guard;
 use crate::support::processes::{children, is_running, wait_until};
-use crate::support::{Sandbox, jdks};
+use crate::support::sandbox;
 
 /// For this thread and what it starts, asking to die with one's parent succeeds and does nothing.
 fn ignore_death_signals() {
@@ -24,7 +24,7 @@ fn ignore_death_signals() {
 
 #[test]
 fn workers_end_by_themselves_when_jlive_is_killed() {
-    let sandbox = Sandbox::new(&jdks()[0]);
+    let sandbox = sandbox();
     let scenario = || {
         ignore_death_signals();
         without_kernel_guard(|| {
