@@ -44,9 +44,7 @@ fn shells_complete_commands_options_and_files() {
 fn completions_end_quietly_on_a_closed_pipe() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut jlive = sandbox().jlive();
-    let output =
-        jlive.current_dir("/").args(["completions", "zsh"]).stdout(writer).output().unwrap();
+    let output = sandbox().jlive().args(["completions", "zsh"]).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
 }
 

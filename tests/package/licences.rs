@@ -5,8 +5,17 @@ use std::process::Command;
 use spdx::{Expression, ParseMode};
 
 /// MPL-2.0 binds only the files that carry it, which jlive uses unchanged.
-const ACCEPTED: &[&str] =
-    &["MIT", "Apache-2.0", "BSD-3-Clause", "ISC", "Zlib", "BSL-1.0", "CC0-1.0", "Unicode-3.0", "MPL-2.0"];
+const ACCEPTED: &[&str] = &[
+    "MIT",
+    "Apache-2.0",
+    "BSD-3-Clause",
+    "ISC",
+    "Zlib",
+    "BSL-1.0",
+    "CC0-1.0",
+    "Unicode-3.0",
+    "MPL-2.0",
+];
 const TARGETS: [&str; 2] = ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin"];
 
 fn is_accepted(licence: &str) -> bool {
