@@ -13,6 +13,8 @@ use crate::terminal::key::*;
 use crate::{dice, ide, jdk, pick, size};
 
 const LETTERS: [char; 14] = ['a', 'b', 'c', '1', '_', ';', '+', '.', '(', ')', '{', '"', 'é', '你'];
+/// What may stand before a line's number.
+const SIGNS: [char; 5] = [' ', '✗', '!', '·', '○'];
 /// Each with the digit and the letter of its key's sequence that follow `CSI 1;`.
 const MOTIONS: [(Motion, u8, char); 8] = [
     (Motion::Left, 1, 'D'),
@@ -165,15 +167,11 @@ impl Pair {
     fn drag(&mut self) {
         let (rows, mut places) = (self.ide.catch_up().rows(), Vec::new());
         for (line, number) in self.model.lines().into_iter().zip(1..) {
-            let gutter = format!(" {number} ");
+            let gutter = format!("{number} ");
             let shown = format!("{gutter}{}", String::from_iter(self.model.slice(line.clone())));
-            let is_it = |row: &String| {
-                row.trim_start_matches(['✗', '!', '·', '○']).trim_start().starts_with(&shown[1..])
-            };
-            let Some(y) = rows.iter().position(is_it).filter(|_| !line.is_empty()) else {
-                continue;
-            };
-            let left = rows[y].split_once(&gutter).unwrap().0.chars().count() + gutter.len();
+            let is_it = |row: &String| row.trim_start_matches(SIGNS).starts_with(&shown);
+            let Some(y) = rows.iter().position(is_it) else { continue };
+            let left = rows[y].chars().take_while(|c| SIGNS.contains(c)).count() + gutter.len();
             let x = |at| (left + cells(self.model.slice(line.start..at))) as u16;
             places.extend(line.clone().map(|at| (at, (x(at), y as u16))));
         }

@@ -1,20 +1,23 @@
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import sun.misc.Unsafe;
 
 /** Speaks to the engine in its own runner's name. */
 public class Forger {
     /** Writes the file {@code first} so many times to the runner's socket, then {@code last}, and ends. */
     public static void send(String first, int times, String last) throws Exception {
         String[] words = Files.readString(Path.of("/proc/self/cmdline")).split("\0");
-        var field = Unsafe.class.getDeclaredField("theUnsafe");
-        field.setAccessible(true);
-        var unsafe = (Unsafe) field.get(null);
+        var type = Class.forName("sun.misc.Unsafe");
+        var instance = type.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        Object unsafe = instance.get(null);
+        Object offset = type.getMethod("objectFieldOffset", Field.class)
+                .invoke(unsafe, FileDescriptor.class.getDeclaredField("fd"));
         var socket = new FileDescriptor();
-        long number = unsafe.objectFieldOffset(FileDescriptor.class.getDeclaredField("fd"));
-        unsafe.putInt(socket, number, Integer.parseInt(words[words.length - 1]));
+        type.getMethod("putInt", Object.class, long.class, int.class)
+                .invoke(unsafe, socket, offset, Integer.parseInt(words[words.length - 1]));
         // Whatever the runner itself has to say goes first.
         Thread.sleep(20);
         var out = new FileOutputStream(socket);

@@ -94,7 +94,9 @@ impl Absurd {
     }
 
     fn place(&mut self) -> Place {
-        let file = if self.dice.usize(..4) > 0 { self.file.clone() } else { self.text().into() };
+        // None of these can be opened, so the program stays on screen.
+        let other = pick(&mut self.dice, &["/", "..", "\0", "/dev/null/\x1b]0;forged\x07"]);
+        let file = if self.dice.usize(..4) > 0 { self.file.clone() } else { other.into() };
         Place { file, line: self.number() }
     }
 
