@@ -14,7 +14,7 @@ use crate::{dice, ide, jdk, size};
 const RUNAWAYS: [&str; 9] = [
     "while (true) {}",
     "while (true) show($);",
-    "deeper(0);",
+    "try { deeper(0); } catch (StackOverflowError e) {}",
     "var all = new ArrayList<long[]>(); while (true) all.add(new long[99999]);",
     "new Thread(() -> { while (true) {} }).start();",
     "Thread.sleep(999999);",
