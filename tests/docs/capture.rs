@@ -1,5 +1,6 @@
 //! The README's picture is the real screen. `scripts/capture` takes it again.
 
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use crate::page::{Page, repository};
@@ -16,11 +17,16 @@ fn the_picture_is_the_screen() {
     let mut jlive = sandbox.jlive();
     jlive.env("COLORTERM", "truecolor").arg("Squares.java:10:31");
     let mut ide = Terminal::start(&jlive, COLUMNS, ROWS);
-    ide.wait_for("the sum is 1").wait_for("! held").send("0");
-    ide.wait_for("the sum is 385").wait_for("» sum = 1, 5").wait_for("! held");
+    ide.wait_for("the sum is 1").wait_for("! held");
+    let is_renewing = env::var_os("JLIVE_CAPTURE").is_some();
+    if is_renewing {
+        // The time on the status line should be that of an edit, not of the JVMs' start.
+        ide.read_until(Instant::now() + Duration::from_secs(5));
+    }
+    ide.send("0").wait_for("the sum is 385").wait_for("» sum = 1, 5").wait_for("! held");
 
     let file = repository().join(PICTURE);
-    if env::var_os("JLIVE_CAPTURE").is_some() {
+    if is_renewing {
         fs::write(&file, svg::draw(ide.screen())).unwrap();
     }
     let picture = fs::read_to_string(file).unwrap();
