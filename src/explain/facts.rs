@@ -36,6 +36,7 @@ pub fn of(code: &Code, diagnostic: &Diagnostic, circumstances: Circumstances) ->
         ("declared", own_declaration.map(line)),
         ("assigns", yes(assignments_in_condition(code, caret).next().is_some())),
         ("empty_if", empty_if_before(code, caret).map(line)),
+        ("unseen", yes(is_at_unseen(code, diagnostic))),
         ("too_old", circumstances.too_old.map(|version| version.to_string())),
         ("compact", yes(circumstances.is_compact && diagnostic.finding.is_syntax)),
         ("deps", yes(is_import && code.text.lines().any(|line| line.starts_with("//DEPS ")))),
@@ -49,6 +50,15 @@ pub fn arguments(diagnostic: &Diagnostic) -> Facts {
     let mut facts = TABLE.named_arguments(&diagnostic.code, &diagnostic.finding.facts);
     facts.insert("code".into(), short_code(&diagnostic.code).into());
     facts
+}
+
+/// Whether `c` shows as a space or not at all, and yet is no white space to Java.
+pub fn is_unseen(c: char) -> bool {
+    !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}')
+}
+
+pub fn is_at_unseen(code: &Code, error: &Diagnostic) -> bool {
+    code.text.get(error.finding.at..).is_some_and(|rest| rest.starts_with(is_unseen))
 }
 
 /// The nearest declaration of `name` before `token`.

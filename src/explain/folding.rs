@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::code::{Code, among};
+use super::facts::is_at_unseen;
 use super::spelling::distance;
 use super::syntax::Slip;
 use super::table::short_code;
@@ -31,7 +32,9 @@ pub fn leaders(
             let previous = diagnostics[..index].iter().rposition(|it| it.finding.is_syntax);
             previous.and_then(|previous| {
                 let leader = leaders[previous].unwrap_or(previous);
-                let is_derailed = slips.get(&leader).is_some_and(Slip::derails);
+                let is_derailed = slips.get(&leader).is_some_and(Slip::derails)
+                    // A paste brings such characters to every line, and one fix takes them all.
+                    || is_at_unseen(code, &diagnostics[leader]) && is_at_unseen(code, error);
                 (is_derailed || goes_on_from(code, &diagnostics[previous], error)).then_some(leader)
             })
         } else {

@@ -8,7 +8,7 @@ use super::*;
 use crate::program::Finding;
 use crate::text::LineIndex;
 
-const PIECES: &str = "( ) [ ] { } { } ; ; , . = + - > : @ * \" ' \"é\" '' “ \\ /* */ // \n \n \n\t \
+const PIECES: &str = "( ) [ ] { } { } ; ; , . = + - > : @ * \" ' \"é\" '' “ \u{a0} \\ /* */ // \n \n \n\t \
     \n 1 é a a A class A int void if else for do try catch new return import throws static case";
 const CODES: &str = "expected cant.resolve.location doesnt.exist report.access prob.found.req \
     non-static.cant.be.ref invalid.meth.decl.ret.type.req method.does.not.override.superclass \

@@ -41,6 +41,7 @@ const STATEMENTS: &[(&str, &str)] = &[
     ("char c = $0'a;", "char c = 'a';"),
     ("String s = $0'abc';", "String s = \"abc\";"),
     ("String s = $0“abc”;", "String s = \"abc\";"),
+    ("$0\u{a0}\u{a0}int a\u{a0}= 1;\n\u{3000}\u{200b}String s = \"\u{a0}\";", "  int a = 1;\n String s = \"\u{a0}\";"),
     ("int[] a = {1, 2$0;", "int[] a = {1, 2};"),
     ("while (args == null) {\n    main(args);\n$0main(args);", "while (args == null) {\n    main(args);\n}\nmain(args);"),
     ("if (args == null)$0\n    main(args);\n    main(args);\n}", "if (args == null) {\n    main(args);\n    main(args);\n}"),

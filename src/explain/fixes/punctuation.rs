@@ -1,11 +1,11 @@
 //! Repairs of single symbols, other than the quotes and brackets that counting finds.
 
 use super::Problem;
-use crate::explain::code::among;
-use crate::explain::facts::{assignments_in_condition, empty_if_before};
+use crate::explain::code::{Code, among};
+use crate::explain::facts::{assignments_in_condition, empty_if_before, is_at_unseen, is_unseen};
 use crate::explain::repair::Repair;
 use crate::explain::syntax::insertion_title;
-use crate::text::tokens::Kind;
+use crate::text::tokens::{Kind, tokens};
 
 /// The repairs that the error itself calls for.
 pub fn certain(problem: &Problem) -> Vec<Repair> {
@@ -67,6 +67,7 @@ pub fn certain(problem: &Problem) -> Vec<Repair> {
                 format!("\"{inside}\""),
             ));
         }
+        "err.illegal.char" if is_at_unseen(code, problem.error) => repairs.push(plain_spaces(code)),
         "err.illegal.char" => {
             let line = code.line_around(problem.error.finding.at);
             let curly =
@@ -111,6 +112,20 @@ pub fn guessed(problem: &Problem) -> Vec<Repair> {
         repairs.extend(symbols.into_iter().map(|symbol| insertion(problem, gap, symbol)));
     }
     repairs
+}
+
+/// Replaces every unseen character, but for those in literals and comments.
+fn plain_spaces(code: &Code) -> Repair {
+    let mut prose =
+        tokens(code.text).filter(|it| matches!(it.kind, Kind::Quoted | Kind::Comment)).peekable();
+    let in_code = code.text.match_indices(is_unseen).filter(|&(at, _)| {
+        while prose.next_if(|token| token.end() <= at).is_some() {}
+        prose.peek().is_none_or(|token| at < token.start)
+    });
+    let edit = |(at, unseen): (usize, &str)| {
+        (at..at + unseen.len(), " ".repeat(usize::from(unseen.starts_with(char::is_whitespace))))
+    };
+    Repair { title: "Use plain spaces throughout".into(), edits: in_code.map(edit).collect() }
 }
 
 fn insertion(problem: &Problem, gap: usize, symbol: &str) -> Repair {
