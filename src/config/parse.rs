@@ -2,7 +2,7 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::values::{folder, line_at, memory, quoted, seconds, whole};
+use super::values::{folder, line_at, memory, quoted, seconds, whole, why_not_toml};
 use super::{Config, Indent, KeyBinding};
 
 const SECTIONS: [&str; 3] = ["editor", "live", "keys"];
@@ -44,7 +44,7 @@ fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
         let noticed = line_at(&text, error.span().map_or(text.len(), |span| span.start));
         let is_sound = |&count: &usize| DeTable::parse(&lines[..count].concat()).is_ok();
         let sound = (0..noticed.min(lines.len())).rfind(is_sound).unwrap_or(0);
-        mistakes.push((sound + 1, error.message().to_owned()));
+        mistakes.push((sound + 1, why_not_toml(lines[sound], &error)));
         lines[sound] = "\n";
     }
     (lines.concat(), mistakes)
@@ -150,6 +150,11 @@ mod tests {
             assert_eq!(config, Config { theme: Some("x".into()), limits, ..Config::default() });
             assert_eq!(mistakes.iter().map(|m| m.0).collect::<Vec<_>>(), [2], "{bad}");
         }
+    }
+
+    #[test]
+    fn a_no_break_space_is_named() {
+        assert!(parse("theme =\u{a0}'light'").1[0].1.contains("no-break space"));
     }
 
     #[test]

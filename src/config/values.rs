@@ -15,6 +15,15 @@ pub fn line_at(text: &str, byte: usize) -> usize {
     text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
 }
 
+/// What is wrong with `line`, which the parser has refused with `error`.
+pub fn why_not_toml(line: &str, error: &toml::de::Error) -> String {
+    // The parser takes one for the start of a value, and asks for quotes.
+    match line.contains('\u{a0}') {
+        true => "it has a no-break space, as copied text may; type a plain space there".into(),
+        false => error.message().into(),
+    }
+}
+
 pub fn quoted<'a>(value: &'a DeValue) -> Result<&'a str, String> {
     Ok(value.as_str().ok_or("expected text in quotes")?)
 }

@@ -1,5 +1,6 @@
 //! Reads a course from a teacher's folder, or the one in the binary. `docs/courses.md` has the format.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -10,7 +11,8 @@ use serde::de::DeserializeOwned;
 
 use super::harness::first_value;
 use super::{Check, Course, Exercise};
-use crate::editor::DiskFile;
+use crate::sys::files;
+use crate::text::{DecodeError, decode_source};
 
 const FORMAT: u32 = 1;
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/course");
@@ -104,18 +106,28 @@ impl Files<'_> {
     }
 
     fn read(&self, file: &Path) -> anyhow::Result<String> {
+        let path = self.path(file);
         let text = match self.folder {
             None => BUILT_IN.get_file(file).and_then(|file| file.contents_utf8()).map(Into::into),
-            Some(_) => {
-                let file = DiskFile::open(&self.path(file), UTF_8)?;
-                file.exists().then(|| file.text().to_string())
-            }
+            Some(_) => read(&path).with_context(|| format!("cannot read {}", path.display()))?,
         };
-        text.with_context(|| format!("the course needs the file {}", self.path(file).display()))
+        text.with_context(|| format!("the course needs the file {}", path.display()))
     }
 
     fn path(&self, file: &Path) -> PathBuf {
         self.folder.unwrap_or(Path::new("course")).join(file)
+    }
+}
+
+/// `None` if there is no such file.
+fn read(path: &Path) -> anyhow::Result<Option<String>> {
+    match files::open(path).map_err(Into::into).and_then(|file| decode_source(file, UTF_8)) {
+        Err(DecodeError::Io(error)) if error.kind() == ErrorKind::NotFound => Ok(None),
+        // `--encoding`, which the usual advice names, is for the student's files.
+        Err(DecodeError::Malformed { line, .. }) => {
+            bail!("line {line} is not UTF-8; save the file in that encoding")
+        }
+        text => Ok(Some(text?)),
     }
 }
 

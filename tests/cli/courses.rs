@@ -95,6 +95,9 @@ fn a_mistake_in_a_course_is_named_with_its_file() {
         sandbox.write(format!("c/{file}"), text);
         jlive(&sandbox, &["learn", "--report", "c"]).fails(2, words);
     }
+    write_course(&sandbox, &[("e", CHECKS, "", "")]);
+    sandbox.write("c/e/lesson.md", b"Latin-1\ncaf\xe9");
+    jlive(&sandbox, &["learn", "--report", "c"]).fails(2, "lesson.md: line 2 is not UTF-8; save");
 }
 
 #[test]

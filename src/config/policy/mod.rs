@@ -11,8 +11,9 @@ use toml::de::{DeTable, DeValue};
 
 pub use self::classes::ClassLists;
 pub use self::workspace::{Outside, Workspace};
-use super::values::{folder, line_at, memory, seconds};
+use super::values::{folder, line_at, memory, seconds, why_not_toml};
 use crate::program::Limits;
+use crate::text::line_around;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Policy {
@@ -44,8 +45,10 @@ impl Policy {
 /// All but the workspace, and then that with its line.
 fn parse(text: &str) -> Result<(Policy, Option<(usize, PathBuf)>), Mistake> {
     let at = |byte: usize, what: String| (line_at(text, byte), what);
-    let table = DeTable::parse(text)
-        .map_err(|error| at(error.span().unwrap_or_default().start, error.message().into()))?;
+    let table = DeTable::parse(text).map_err(|error| {
+        let start = text.floor_char_boundary(error.span().unwrap_or_default().start);
+        at(start, why_not_toml(&text[line_around(text, start)], &error))
+    })?;
     let mut entries: Vec<_> = table.get_ref().iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);
 
@@ -123,5 +126,6 @@ mod tests {
             assert_eq!(line, Err(2), "{bad}");
         }
         assert_eq!(parse("deny = [\n'a.B',\n'a B',\n]").unwrap_err().0, 3);
+        assert!(parse("timeout\u{a0}= 1").unwrap_err().1.contains("no-break space"));
     }
 }
