@@ -53,7 +53,8 @@ impl History {
         let goes_on = |(last, next): (Run, Run)| {
             last.erases == next.erases && (last.in_word || !next.in_word) && before.is_empty()
         };
-        let mut splices = std::mem::take(&mut self.pending);
+        // Steps are kept for ever, so they get a list with no room to spare.
+        let splices = self.pending.split_off(0);
         match self.done.last_mut().filter(|_| self.run.zip(run).is_some_and(goes_on)) {
             Some(step) => {
                 step.splices.extend(splices);
@@ -61,8 +62,6 @@ impl History {
             }
             None if splices.is_empty() => return self.end_run(),
             None => {
-                // Steps are kept for ever, and most never get a second splice.
-                splices.shrink_to_fit();
                 self.steps_made += 1;
                 self.done.push(Step { id: StepId(self.steps_made), splices, before, after });
                 self.undone.clear();
