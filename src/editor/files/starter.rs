@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::program::Source;
 use crate::sys::{files, folders};
 use crate::text::Position;
 use crate::text::tokens::is_word_char;
@@ -18,7 +19,7 @@ const RESERVED: &str = "_ abstract assert boolean break byte case catch char cla
 pub fn starter(path: &Path) -> (String, Position) {
     const GREETING: &str = "System.out.println(\"Hello, world!\");";
     let end = |line, margin| Position { line, column: (margin + GREETING.len() + 1) as u32 };
-    if path.extension().is_some_and(|extension| extension == "jsh") {
+    if Source::is_snippet(path) {
         return (format!("{GREETING}\n"), end(1, 0));
     }
     let class = match path.file_stem().and_then(|stem| stem.to_str()).filter(|s| names_class(s)) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::App;
 use super::runs::{Aim, Full};
 use crate::engine::Then;
-use crate::program::{Source, Swap};
+use crate::program::Swap;
 use crate::tui::action::Action;
 use crate::tui::disk::DocumentId;
 use crate::tui::tone::{Note, Tone};
@@ -24,8 +24,7 @@ impl App {
                 false if document.is_modified() => continue,
                 false => document.text.buffer.text(),
             };
-            snapshot.buffers.retain(|source| source.path != document.path());
-            snapshot.buffers.push(Source { path: document.path().to_owned(), text });
+            snapshot.put(document.path(), text);
         }
         let snapshot = snapshot.clone();
         self.send(snapshot, Then::Swap, Aim::Swap { is_on_screen });
