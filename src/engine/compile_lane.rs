@@ -10,7 +10,7 @@ use super::launch::Launcher;
 use super::worker::{Worker, killed_by};
 use super::{Request, RunId, Then};
 use crate::program::{Diagnostic, Made, Snapshot};
-use crate::protocol::{Compilation, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
+use crate::protocol::{AFTER_OPENING, Compilation, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
 
 #[derive(Default)]
 pub struct CompileLane {
@@ -145,7 +145,8 @@ impl CompileLane {
             if launcher.settings.interactive {
                 // This gives the compiler something to splice into, and to warm up on.
                 let request = Request { then: Then::Nothing, ..request.clone() };
-                self.confirmation = Some((Job::Confirm(request, Vec::new()), Instant::now()));
+                self.confirmation =
+                    Some((Job::Confirm(request, Vec::new()), Instant::now() + AFTER_OPENING));
             }
             return Some(Done { job, result: Ok(kept), elapsed: Duration::ZERO });
         }

@@ -150,12 +150,21 @@ impl Launcher {
             options: self.settings.compile.clone(),
             warm_up: self.settings.interactive,
             assistance: Assistance {
-                warm_up: self.settings.expects_questions,
+                warm_up: self.settings.expects_questions && !sys::scheduling::is_crowded(),
                 class_index: self.class_index(),
                 jdk_sources: self.jdk.home.join("lib/src.zip"),
             },
         };
-        self.boot(role, "/".into(), javac_options(), JAVAC_STACK)
+        let tuning = match self.settings.interactive {
+            // Much of javac runs once for each compile, and would stay interpreted for 200 edits.
+            true => ["-Xms24m", "-XX:CompileThresholdScaling=0.2"],
+            // One compile then needs no collection.
+            false => ["-Xms96m", "-Xmn64m"],
+        };
+        // This JVM loads only the JDK's classes and jlive's own.
+        let trusting = "-XX:-BytecodeVerificationRemote".to_owned();
+        let options = [javac_options(), strings(&tuning), vec![trusting]].concat();
+        self.boot(role, "/".into(), options, JAVAC_STACK)
     }
 
     /// It runs none of the user's code and reads none of their files, so it needs no bounds.
@@ -277,7 +286,7 @@ impl Launcher {
 /// C1 alone is warm far sooner, and keeps the JVM small.
 fn javac_options() -> Vec<String> {
     let heap = sys::limits::address_space().map_or(JAVAC_HEAP, |all| JAVAC_HEAP.min(all / 4));
-    let own = ["-XX:TieredStopAtLevel=1", "-Xms24m", &format!("-Xmx{}k", heap >> 10)];
+    let own = ["-XX:TieredStopAtLevel=1", &format!("-Xmx{}k", heap >> 10)];
     strings(&[&GUARDED_JVM[..], &own].concat())
 }
 

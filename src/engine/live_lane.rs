@@ -26,7 +26,8 @@ pub struct LiveLane {
 struct Runner {
     worker: Worker<ToRunner, FromRunner>,
     state: State,
-    rehearsed: bool,
+    /// It has been told to warm up, which only one that outlives a run is worth.
+    is_warmed: bool,
     /// When its last run started, and the processor time that it had used by then.
     last_start: Option<(Instant, Duration)>,
 }
@@ -68,11 +69,15 @@ const GRACE: Duration = Duration::from_millis(20);
 /// The time that recording every step may add to a run.
 const STEPPING: Duration = Duration::from_secs(5);
 const BOOT_ATTEMPTS: u32 = 3;
-/// The times that warm a runner fully, and that only load what programs need.
-const FULL_REHEARSAL: Duration = Duration::from_millis(500);
-const SHORT_REHEARSAL: Duration = Duration::from_nanos(1);
+/// The processor time that warms a runner fully.
+const WARM_UP: Duration = Duration::from_millis(400);
 
 impl Runner {
+    /// Has it load what programs need, while it has nothing else to do.
+    fn rehearse_once(&self) {
+        self.worker.send(ToRunner::Rehearse(Duration::from_nanos(1)));
+    }
+
     /// Whether its run is slow only because the machine is busy. Booting another JVM in its place
     /// would then be slower still, and make the machine busier.
     fn is_kept_waiting(&self) -> bool {
@@ -93,7 +98,7 @@ impl LiveLane {
     pub fn prepare(&mut self, launcher: &Launcher, boot: Boot) {
         if self.boot.as_ref() != Some(&boot) {
             *self = Self { boot: Some(boot), ..Self::default() };
-            self.active = self.spawn(launcher, FULL_REHEARSAL).ok();
+            self.active = self.spawn(launcher).ok();
         }
     }
 
@@ -157,12 +162,13 @@ impl LiveLane {
                 let is_reused = matches!(runner.state, State::Cleaning { .. });
                 if !is_reused {
                     runner.worker.demote_compilers();
-                }
-                if is_reused
-                    && launcher.settings.interactive
-                    && !std::mem::replace(&mut runner.rehearsed, true)
+                    if self.queued.is_none() {
+                        runner.rehearse_once();
+                    }
+                } else if launcher.settings.interactive
+                    && !std::mem::replace(&mut runner.is_warmed, true)
                 {
-                    runner.worker.send(ToRunner::Rehearse(FULL_REHEARSAL));
+                    runner.worker.send(ToRunner::Rehearse(WARM_UP));
                 }
                 (runner.state, self.failures) = (State::Ready, 0);
                 self.advance(launcher)
@@ -278,7 +284,7 @@ impl LiveLane {
             .active
             .take()
             .or_else(|| self.spare.take().filter(|spare| spare.worker.is_alive()));
-        let runner = match runner.map_or_else(|| self.spawn(launcher, Duration::ZERO), Ok) {
+        let runner = match runner.map_or_else(|| self.spawn(launcher), Ok) {
             Ok(runner) => self.active.insert(runner),
             Err(error) => return self.queued.take().map(|_| News::Failed(error.to_string())),
         };
@@ -303,21 +309,17 @@ impl LiveLane {
     /// Boots a spare if there is none. This takes a moment, so it is left until nothing waits.
     pub fn replenish(&mut self, launcher: &Launcher) {
         if self.spare.is_none() && self.boot.is_some() && self.failures == 0 {
-            self.spare = self.spawn(launcher, SHORT_REHEARSAL).ok();
+            self.spare = self.spawn(launcher).ok();
+            self.spare
+                .iter()
+                .filter(|_| launcher.settings.interactive)
+                .for_each(Runner::rehearse_once);
         }
     }
 
-    fn spawn(&self, launcher: &Launcher, rehearsal: Duration) -> std::io::Result<Runner> {
+    fn spawn(&self, launcher: &Launcher) -> std::io::Result<Runner> {
         let worker =
             launcher.spawn_guarded(self.boot.as_ref().ok_or(std::io::ErrorKind::NotFound)?)?;
-        if launcher.settings.interactive {
-            worker.send(ToRunner::Rehearse(rehearsal));
-        }
-        Ok(Runner {
-            worker,
-            state: State::Booting,
-            rehearsed: rehearsal == FULL_REHEARSAL,
-            last_start: None,
-        })
+        Ok(Runner { worker, state: State::Booting, is_warmed: false, last_start: None })
     }
 }

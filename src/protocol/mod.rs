@@ -35,6 +35,8 @@ pub const JAVAC_INTERNALS: [&str; 6] = [
 
 /// Typing has paused after this long. Work that a key would have to wait behind is left until then.
 pub const TYPING_PAUSE: Duration = Duration::from_secs(1);
+/// How long work that only prepares for typing waits for the first output to be on the screen.
+pub const AFTER_OPENING: Duration = Duration::from_millis(120);
 
 /// The most output that one message carries.
 pub const OUTPUT_CHUNK: usize = 16 << 10;

@@ -54,6 +54,11 @@ pub fn is_crowded() -> bool {
     figure(0) > processors || figure(3) > 2.0 * processors
 }
 
+/// The processor time that the calling thread has used.
+pub fn own_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
 /// The processor time that a child has used, where the system tells.
 pub fn time_used(child: &Child) -> Option<Duration> {
     #[cfg(target_os = "linux")]

@@ -11,7 +11,7 @@ use crate::engine::feed::{Feed, Portion};
 use crate::engine::live_lane::News;
 use crate::engine::{Event, Input, Request, RunId, RunKind, Streams, Then, refusal};
 use crate::program::{Ending, LineMap, MainMethod, Outcome, Probes, Snapshot, Stream, Swap};
-use crate::protocol::{Compilation, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
+use crate::protocol::{AFTER_OPENING, Compilation, FromRunner, OUTPUT_CHUNK, Run, ToRunner};
 
 pub struct Present {
     pub id: RunId,
@@ -62,7 +62,8 @@ impl Driver {
                 None
             };
             let full = full.or_else(|| self.spares_due.take()?.0);
-            self.spares_due = Some((full, Instant::now() + SPARES_DELAY));
+            let delay = if self.runs == 0 { AFTER_OPENING } else { SPARES_DELAY };
+            self.spares_due = Some((full, Instant::now() + delay));
         }
         self.runs += 1;
         let main = build.main.clone();

@@ -11,24 +11,17 @@ mod outline;
 mod sources;
 mod splicing;
 mod users;
+mod warming;
 
 use std::os::unix::net::UnixStream;
-use std::time::{Duration, Instant};
-
-use crossbeam_channel::Receiver;
-use jni::Env;
 
 pub use self::assistant::AssistThread;
 use self::compile::Compiler;
+use self::warming::Warming;
 use super::java::{self, Calls};
 use crate::program::{CompileOptions, Snapshot, Source};
-use crate::protocol::{Boot, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
+use crate::protocol::{Boot, FromJavac, ToCompiler, ToJavac};
 use crate::sys;
-
-/// How long javac is exercised in all, after which more gains little.
-const WARM_UP: Duration = Duration::from_millis(1500);
-/// The user's own program is warmed up on only if a key would wait no longer than this behind it.
-const QUICK: Duration = Duration::from_millis(40);
 
 pub fn serve(
     boot: &Boot,
@@ -47,8 +40,7 @@ pub fn serve(
         javac::install(env, boot)?;
         assist.begin(env.get_java_vm()?);
         let mut compiler = Compiler::new(boot, options);
-        let mut warming =
-            Warming { left: if warm_up { WARM_UP } else { Duration::ZERO }, ..Warming::default() };
+        let mut warming = Warming::new(warm_up);
         loop {
             let request = warming.until_request(env, &mut compiler, &requests)?;
             let (compilation, snapshot) = match request {
@@ -61,11 +53,7 @@ pub fn serve(
             };
             let has_classes = !compilation.build.classes.is_empty();
             assist.replies.send(&FromJavac::Compiled(compilation))?;
-            compiler.tidy(env)?;
-            warming.served += 1;
-            if has_classes {
-                warming.sample = Some(snapshot);
-            }
+            warming.note(has_classes.then_some(snapshot));
         }
     })
 }
@@ -88,43 +76,4 @@ pub fn train(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
     // SAFETY: this thread holds no reference into the JVM any more.
     unsafe { vm.destroy() }?;
     sys::worker::exit_now(0)
-}
-
-/// Early compiles cost several times what later ones do, so idle time is spent compiling.
-#[derive(Default)]
-struct Warming {
-    left: Duration,
-    rounds: u32,
-    served: u32,
-    /// The user's last program that compiled.
-    sample: Option<Snapshot>,
-    sample_is_slow: bool,
-}
-
-impl Warming {
-    fn until_request(
-        &mut self,
-        env: &mut Env,
-        compiler: &mut Compiler,
-        requests: &Receiver<ToCompiler>,
-    ) -> anyhow::Result<ToCompiler> {
-        // The first request opens a file, and the user reads before typing.
-        let mut pause = if self.served > 1 { TYPING_PAUSE } else { Duration::ZERO };
-        while !self.left.is_zero() {
-            if let Ok(request) = requests.recv_timeout(std::mem::take(&mut pause)) {
-                return Ok(request);
-            }
-            self.rounds += 1;
-            let own = self.sample.as_ref().filter(|_| self.rounds % 2 == 1 && !self.sample_is_slow);
-            let started = Instant::now();
-            compiler.rehearse(env, own)?;
-            // The first rounds are slow whatever the program.
-            self.sample_is_slow |= own.is_some() && self.rounds > 10 && started.elapsed() > QUICK;
-            self.left = self.left.saturating_sub(started.elapsed());
-        }
-        requests.recv_timeout(TYPING_PAUSE).or_else(|_| {
-            sys::worker::release_free_memory();
-            Ok(requests.recv()?)
-        })
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::os::unix::net::UnixStream;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_channel::Receiver;
 use jni::objects::JObject;
@@ -18,7 +18,7 @@ use super::{
     reuse, streams,
 };
 use crate::program::{Ending, Outcome};
-use crate::protocol::{Boot, FromRunner, Run, TYPING_PAUSE, ToRunner};
+use crate::protocol::{AFTER_OPENING, Boot, FromRunner, Run, TYPING_PAUSE, ToRunner};
 use crate::sys;
 use crate::worker::intercept::{self, Hook, Original};
 use crate::worker::java::{self, Calls};
@@ -79,10 +79,11 @@ pub fn serve(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
             rehearsal_left: Duration::ZERO,
             uncollected: 0,
         };
-        let mut gap = Duration::ZERO;
-        while env.with_local_frame(64, |env| runner.serve_one(env, &jobs, gap))? {
-            gap = TYPING_PAUSE;
-        }
+        // The first run opens a file, and the user reads before typing.
+        let mut gaps = [Duration::ZERO, AFTER_OPENING].into_iter();
+        while env.with_local_frame(64, |env| {
+            runner.serve_one(env, &jobs, gaps.next().unwrap_or(TYPING_PAUSE))
+        })? {}
         Ok(())
     })
 }
@@ -153,14 +154,18 @@ impl Runner<'_> {
     ) -> anyhow::Result<bool> {
         reset::reset(env, self.boot.feature)?;
         link::send(&FromRunner::Ready);
-        let run = self.rehearse_until_run(env, jobs, gap)?;
+        // The thread is made ahead of its run, which then does not have to wait for it.
         self.ids.counter.replace_next(env, self.ids.main)?;
+        let (vm, ids, (start, started)) =
+            (self.vm.clone(), self.ids, crossbeam_channel::bounded(1));
+        thread::Builder::new().stack_size(self.boot.stack_size).spawn(move || {
+            supervise::notify(Notice::MainEnded(main_thread(&vm, ids, &started)));
+        })?;
+        let run = self.rehearse_until_run(env, jobs, gap)?;
         link::send(&FromRunner::Begun);
         link::set_muted(false);
-        let (vm, ids) = (self.vm.clone(), self.ids);
-        thread::Builder::new()
-            .stack_size(self.boot.stack_size)
-            .spawn(move || supervise::notify(Notice::MainEnded(main_thread(&vm, ids, &run))))?;
+        // If the thread has failed, it has told the supervisor why.
+        let _ = start.send(run);
         let ended = self.supervisor.until_ended(env)?;
         if !reuse::is_allowed() {
             // Runs the shutdown hooks. With a full heap that fails, as it would under `java`.
@@ -195,9 +200,10 @@ impl Runner<'_> {
                     self.uncollected = 0;
                 }
                 None => {
-                    let started = Instant::now();
+                    let before = sys::scheduling::own_time();
                     rehearsal::rehearse(env, self.boot)?;
-                    self.rehearsal_left = self.rehearsal_left.saturating_sub(started.elapsed());
+                    let used = sys::scheduling::own_time() - before;
+                    self.rehearsal_left = self.rehearsal_left.saturating_sub(used);
                     (self.uncollected, gap) = (self.uncollected + 1, Duration::ZERO);
                 }
             }
@@ -205,9 +211,10 @@ impl Runner<'_> {
     }
 }
 
-fn main_thread(vm: &JavaVM, ids: Ids, run: &Run) -> anyhow::Result<Ended> {
+fn main_thread(vm: &JavaVM, ids: Ids, start: &Receiver<Run>) -> anyhow::Result<Ended> {
     let config = || AttachConfig::new().thread_name(jni_str!("main")).scoped(true);
     vm.attach_current_thread_with_config(config, Some(64), |env| {
+        let run = &start.recv()?;
         ids.counter.replace_next(env, ids.first)?;
         dice::roll(env, run.dice)?;
         classes::set_probed(record::begin(env, &run.build, run.probes)?);
