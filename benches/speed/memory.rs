@@ -45,6 +45,6 @@ fn measure(jdk: &Jdk, program: Program) -> Result<Vec<String>> {
 }
 
 fn settled(terminal: &mut Terminal) -> f64 {
-    terminal.read_until(Instant::now() + Duration::from_secs(3));
+    terminal.read_until(Instant::now() + Duration::from_secs(8));
     proportional_megabytes(terminal.pid())
 }

@@ -23,7 +23,7 @@ pub use lines::{behaviour, line_map, renumber};
 pub use noak::error::DecodeError;
 pub use origin::source_file;
 pub use probes::{
-    Home, Kind, MethodName, PROBE, Site, Type, Used, instrument, loops_around, used_on_line,
+    Home, Kind, MethodName, PROBE, Probed, Site, Type, Used, loops_around, used_on_line,
 };
 pub use references::{Reference, redirect_call, references};
 pub use splice::{agree, has_method, splice};

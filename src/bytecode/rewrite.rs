@@ -16,6 +16,8 @@ use super::view::{
 
 pub struct Rewriter<'a> {
     view: &'a ClassView<'a>,
+    /// How many unused constants come before those that are added.
+    gap: u16,
     /// The constants that are added.
     constants: Vec<u8>,
     /// The index of each constant that may be used again, by its bytes.
@@ -29,6 +31,14 @@ pub struct Rewriter<'a> {
     bootstraps: Vec<Cow<'a, [u8]>>,
     bootstraps_name: Option<u16>,
     replaced: Vec<(Range<usize>, Vec<u8>)>,
+}
+
+/// How far the adding of constants has got.
+#[derive(Clone, Copy)]
+pub struct Added {
+    first_index: u16,
+    next_index: u16,
+    bytes: usize,
 }
 
 /// The code to insert into one method, by the offset of the instruction that it goes with.
@@ -63,19 +73,49 @@ impl Moves {
 /// The bytes before the pool's count.
 const POOL_COUNT: usize = 8;
 
+fn own_count(view: &ClassView) -> u16 {
+    u16::from_be_bytes([view.bytes[POOL_COUNT], view.bytes[POOL_COUNT + 1]])
+}
+
 impl<'a> Rewriter<'a> {
     pub fn new(view: &'a ClassView<'a>) -> Self {
         Self {
             view,
+            gap: 0,
             constants: Vec::new(),
             indices: HashMap::new(),
             calls: Vec::new(),
-            next_index: u16::from_be_bytes([view.bytes[POOL_COUNT], view.bytes[POOL_COUNT + 1]]),
+            next_index: own_count(view),
             pool_end: POOL + view.raw_constants().iter().map(|raw| raw.len()).sum::<usize>(),
             bootstraps: Vec::new(),
             bootstraps_name: None,
             replaced: Vec::new(),
         }
+    }
+
+    /// One that leaves `room` for the class's own constants to grow, so that [`Self::resuming`] can.
+    pub fn with_room(view: &'a ClassView<'a>, room: u16) -> Self {
+        let new = Self::new(view);
+        let gap = if new.next_index < u16::MAX / 2 { room } else { 0 };
+        Self { gap, next_index: new.next_index + gap, ..new }
+    }
+
+    /// One in which the constants that were `added` to an earlier version of the class keep their
+    /// indices. `None` if the class's own have grown into them.
+    pub fn resuming(view: &'a ClassView<'a>, constants: &[u8], added: Added) -> Option<Self> {
+        let new = Self::new(view);
+        let gap = added.first_index.checked_sub(new.next_index)?;
+        let constants = constants.get(..added.bytes)?.to_vec();
+        Some(Self { gap, constants, next_index: added.next_index, ..new })
+    }
+
+    pub fn added(&self) -> Added {
+        let first_index = own_count(self.view) + self.gap;
+        Added { first_index, next_index: self.next_index, bytes: self.constants.len() }
+    }
+
+    pub fn added_constants(&self) -> &[u8] {
+        &self.constants
     }
 
     /// One that adds no constant or bootstrap method that the class already has.
@@ -137,8 +177,9 @@ impl<'a> Rewriter<'a> {
         self.replaced.sort_by_key(|(span, _)| span.start);
         let bytes = self.view.bytes;
         let count = self.next_index.to_be_bytes();
-        let mut out =
-            [&bytes[..POOL_COUNT], &count, &bytes[POOL..self.pool_end], &self.constants].concat();
+        let (own, gap) =
+            (&bytes[POOL..self.pool_end], [INTEGER, 0, 0, 0, 0].repeat(self.gap.into()));
+        let mut out = [&bytes[..POOL_COUNT], &count, own, &gap, &self.constants].concat();
         let mut from = self.pool_end;
         for (span, code) in self.replaced {
             out.extend(&bytes[from..span.start]);

@@ -32,6 +32,8 @@ struct Level<'a> {
 }
 
 impl Landmarks {
+    pub const NONE: Self = Self { headers: Vec::new(), last_assignments: Vec::new() };
+
     /// `own_line` takes a line of `java` to the user's.
     pub fn of(java: &str, own_line: impl Fn(u32) -> u32) -> Self {
         let (mut landmarks, mut levels) = (Self::default(), vec![Level::default()]);
@@ -90,6 +92,17 @@ impl Landmarks {
     pub fn header(&self, name: &str, first_line: u32) -> Option<u32> {
         let before = &self.headers[..self.headers.partition_point(|(line, _)| *line <= first_line)];
         before.iter().rfind(|(_, header)| header == name).map(|(line, _)| *line)
+    }
+
+    /// Lines that include all on which [`Self::last_assignment`] may differ from `other`'s.
+    pub fn other_assignments(&self, other: &Self) -> RangeInclusive<u32> {
+        let (own, other) = (&self.last_assignments, &other.last_assignments);
+        let start = own.iter().zip(other).take_while(|(own, other)| own == other).count();
+        let (own, other) = (own[start..].iter().rev(), other[start..].iter().rev());
+        let end = own.clone().zip(other.clone()).take_while(|(own, other)| own == other).count();
+        let lines = own.skip(end).chain(other.skip(end)).map(|it| &it.lines);
+        let first = lines.clone().map(|it| *it.start()).min().unwrap_or(u32::MAX);
+        first..=lines.map(|it| *it.end()).max().unwrap_or(0)
     }
 
     pub fn last_assignment(&self, line: u32) -> Option<&LastAssignment> {

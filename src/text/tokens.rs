@@ -77,10 +77,12 @@ pub fn code_tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
 }
 
 /// Whether `c` can be part of a Java name.
+#[inline]
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
+#[inline]
 fn first_token(text: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
     Some(match first {
@@ -91,9 +93,15 @@ fn first_token(text: &str) -> Option<(Kind, usize)> {
         '"' if text.starts_with("\"\"\"") => (Kind::Quoted, quoted(text, b"\"\"\"")),
         '"' | '\'' => (Kind::Quoted, quoted(text, &[first as u8])),
         '0'..='9' => (Kind::Number, until(text, |c| !is_word_char(c) && c != '.')),
-        _ if is_word_char(first) => (Kind::Word, until(text, |c| !is_word_char(c))),
+        _ if is_word_char(first) => (Kind::Word, word(text)),
         _ => (Kind::Symbol, first.len_utf8()),
     })
+}
+
+/// The length of the name that `text` starts with. Few go on past their ASCII.
+fn word(text: &str) -> usize {
+    let ascii = text.bytes().take_while(|it| it.is_ascii_alphanumeric() || *it == b'_').count();
+    ascii + until(&text[ascii..], |c| !is_word_char(c))
 }
 
 fn until(text: &str, stop: impl Fn(char) -> bool) -> usize {

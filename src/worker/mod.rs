@@ -10,10 +10,12 @@ mod runner;
 use std::os::fd::RawFd;
 use std::os::unix::net::UnixStream;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Context;
+use crossbeam_channel::{Receiver, RecvError};
 
-use crate::protocol::{self, Boot, Role};
+use crate::protocol::{self, Boot, Role, TYPING_PAUSE};
 use crate::sys;
 
 /// The status of a worker that could not do its job. Its standard error says why.
@@ -108,4 +110,16 @@ fn listen<T: serde::de::DeserializeOwned>(
         sys::worker::exit_now(0)
     })?;
     Ok(())
+}
+
+/// Waits for the next job, and meanwhile gives back the memory that the last ones have freed.
+fn rest_until<T>(jobs: &Receiver<T>) -> Result<T, RecvError> {
+    // The JVM keeps what its compilers have freed for up to five seconds.
+    for pause in [TYPING_PAUSE, Duration::from_secs(5)] {
+        match jobs.recv_timeout(pause) {
+            Ok(job) => return Ok(job),
+            Err(_) => sys::worker::release_free_memory(),
+        }
+    }
+    jobs.recv()
 }

@@ -115,7 +115,8 @@ fn result(session: &mut Session, files: &[(&str, &str)]) -> (Made, String) {
     if entry != Entry::Broken {
         session.until(|event| matches!(event, Event::Started { .. }).then_some(()));
         let line = session.finished().place.map(|place| place.line);
-        seen += &format!("{}\n{line:?}", session.output);
+        let values = session.values.lines.iter().map(|it| (it.place.line, it.hits, &it.series));
+        seen += &format!("{}\n{line:?}\n{:?}", session.output, values.collect::<Vec<_>>());
     }
     (made, seen)
 }

@@ -1,4 +1,4 @@
-//! Puts the probes into one class.
+//! Works out the probes of one method.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -10,9 +10,9 @@ use super::listing::{Access, Listing, access, written};
 use super::operands::{Targets, targets};
 use super::{Kind, MethodName, PROBE, Site, Type};
 use crate::bytecode::opcodes::*;
-use crate::bytecode::rewrite::{Insertions, Rewriter};
+use crate::bytecode::rewrite::{Insertions, Rewriter, rewritten};
 use crate::bytecode::view::{ClassView, Instruction, Method};
-use crate::bytecode::{DecodeError, is_lambda, label};
+use crate::bytecode::{is_lambda, label};
 use crate::program::{Class, Landmarks};
 
 struct Prober<'a, 'b> {
@@ -32,48 +32,50 @@ const LOCALS: u16 = 2;
 /// Code that has one of these in a name means to wrap around.
 const HASHING: [&str; 6] = ["hash", "seed", "rand", "crc", "checksum", "digest"];
 
-/// `class` with probes, whose sites are added to `sites`. With `stepping` they record every variable
-/// at every line. A method that would grow too large stays as it is.
-pub fn instrument(
-    class: &Class,
-    landmarks: &Landmarks,
-    stepping: bool,
+/// One class, and how it is to be probed.
+pub struct Subject<'a> {
+    pub class: &'a Class,
+    pub view: &'a ClassView<'a>,
+    pub landmarks: &'a Landmarks,
+    /// Every variable is recorded at every line.
+    pub stepping: bool,
+    /// Its [`declaration_line`].
+    pub declaration: Option<u32>,
+}
+
+/// The code of the method at `index` with probes, whose sites are added to `sites`. `None` for one
+/// that stays as it is: javac wrote it, or it would grow too large.
+pub fn instrument<'a>(
+    &Subject { class, view, landmarks, stepping, declaration }: &Subject<'a>,
+    index: usize,
+    rewriter: &mut Rewriter<'a>,
     sites: &mut Vec<Site>,
-) -> Result<Vec<u8>, DecodeError> {
-    let view = ClassView::new(&class.bytes)?;
-    let mut rewriter = Rewriter::new(&view);
-    let declaration = declaration_line(&view);
-    for method in &view.methods {
-        let Some(code) = &method.code else { continue };
-        let listing = Listing::new(&view, code);
-        if is_generated(method, &listing, declaration) {
-            continue;
-        }
-        let name = MethodName {
-            file: class.source.clone(),
-            class: class.name.clone(),
-            name: method.name.to_owned(),
-            label: label(&class.name, method.name),
-        };
-        let first_site = sites.len();
-        let mut prober = Prober {
-            landmarks,
-            method,
-            name: name.into(),
-            listing,
-            stepping,
-            rewriter: &mut rewriter,
-            sites,
-        };
-        if prober.insertions().and_then(|insertions| rewriter.insert(code, &insertions)).is_none() {
-            sites.truncate(first_site);
-        }
+) -> Option<Vec<u8>> {
+    let method = &view.methods[index];
+    let code = method.code.as_ref()?;
+    let listing = Listing::new(view, code);
+    if is_generated(method, &listing, declaration) {
+        return None;
     }
-    Ok(rewriter.finish())
+    let name = Arc::new(MethodName {
+        file: class.source.clone(),
+        class: class.name.clone(),
+        index,
+        name: method.name.to_owned(),
+        label: label(&class.name, method.name),
+    });
+    let first_site = sites.len();
+    let insertions =
+        Prober { landmarks, method, name, listing, stepping, rewriter, sites }.insertions();
+    let probed = insertions.and_then(|insertions| rewritten(code, &insertions));
+    if probed.is_none() {
+        sites.truncate(first_site);
+    }
+    probed
 }
 
 /// The line that javac gives the members that it writes for a record or an enum.
-fn declaration_line(view: &ClassView) -> Option<u32> {
+pub fn declaration_line(view: &ClassView) -> Option<u32> {
     let is_marker = |method: &&Method| match view.parent() {
         "java/lang/Enum" => method.name == "values",
         "java/lang/Record" => {

@@ -5,12 +5,14 @@
 mod instrument;
 mod listing;
 mod operands;
+mod probed;
+mod unchanged;
 mod uses;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use instrument::instrument;
+pub use probed::Probed;
 pub use uses::{Home, Used, loops_around, used_on_line};
 
 use crate::program::Place;
@@ -29,6 +31,8 @@ pub struct MethodName {
     pub file: PathBuf,
     /// The binary name.
     pub class: String,
+    /// Among those of its class.
+    pub index: usize,
     pub name: String,
     /// As the user would name it.
     pub label: String,

@@ -114,12 +114,16 @@ impl Compiler {
         edit: &BodyEdit,
     ) -> anyhow::Result<Option<Compilation>> {
         let (focus, old) = (&snapshot.focus, &base.compilation);
-        let (mut sources, mut real) = self.sources(snapshot, &old.program);
+        let mut stubbed = snapshot.clone();
+        let buffer = stubbed.buffers.iter_mut().find(|buffer| buffer.path == *focus);
+        let text = &mut buffer.context("the focus is not open")?.text;
+        let text = std::mem::replace(text, edit.java.as_str().into());
+        let (mut sources, mut partial) = self.sources(&stubbed, &old.program);
         if old.program != *focus {
-            real = sources.open(focus, "").context("the focus is not open")?;
+            partial = sources.open(focus, "").context("the focus is not open")?;
         }
-        let partial = Unit::new(focus, edit.java.as_str().into(), &Hints::default());
-        sources.read = [(focus.clone(), Rc::new(partial))].into();
+        let real = Rc::new(Unit { text, snippet: None, outline: partial.outline.clone() });
+        sources.read = [(focus.clone(), partial)].into();
         sources.use_built(&old.build, focus);
         let (mut sources, mut attempt) =
             self.javac.attempt(env, sources, std::slice::from_ref(focus), false)?;

@@ -2,7 +2,7 @@
 
 use crate::text::tokens::{Kind, code_tokens};
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
     /// Empty for the unnamed package.
     pub package: String,

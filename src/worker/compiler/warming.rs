@@ -9,7 +9,8 @@ use jni::Env;
 use super::compile::Compiler;
 use crate::program::Snapshot;
 use crate::protocol::{AFTER_OPENING, TYPING_PAUSE, ToCompiler};
-use crate::sys::{self, scheduling::own_time};
+use crate::sys::scheduling::own_time;
+use crate::worker::rest_until;
 
 #[derive(Default)]
 pub struct Warming {
@@ -79,9 +80,6 @@ impl Warming {
             self.sample_is_slow |= own.is_some() && self.rounds > 10 && used > QUICK;
             self.left = self.left.saturating_sub(used);
         }
-        requests.recv_timeout(TYPING_PAUSE).or_else(|_| {
-            sys::worker::release_free_memory();
-            Ok(requests.recv()?)
-        })
+        Ok(rest_until(requests)?)
     }
 }

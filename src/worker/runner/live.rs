@@ -22,7 +22,7 @@ use crate::protocol::{AFTER_OPENING, Boot, FromRunner, Run, TYPING_PAUSE, ToRunn
 use crate::sys;
 use crate::worker::intercept::{self, Hook, Original};
 use crate::worker::java::{self, Calls};
-use crate::worker::{inspect, listen};
+use crate::worker::{inspect, listen, rest_until};
 
 struct Runner<'a> {
     boot: &'a Boot,
@@ -188,7 +188,7 @@ impl Runner<'_> {
         loop {
             let is_cluttered = self.uncollected >= RUNS_PER_COLLECTION;
             let has_work = is_cluttered || !self.rehearsal_left.is_zero();
-            match if has_work { jobs.recv_timeout(gap).ok() } else { Some(jobs.recv()?) } {
+            match if has_work { jobs.recv_timeout(gap).ok() } else { Some(rest_until(jobs)?) } {
                 Some(Job::Run(run)) => {
                     self.uncollected += 1;
                     return Ok(run);
@@ -196,7 +196,6 @@ impl Runner<'_> {
                 Some(Job::Rehearse(time)) => self.rehearsal_left = time,
                 None if is_cluttered => {
                     inspect::collect_garbage(env);
-                    sys::worker::release_free_memory();
                     self.uncollected = 0;
                 }
                 None => {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use jlive::bytecode::{self, Heading, MainRules, Reference, Versions};
-use jlive::program::{Build, Class, Landmarks};
+use jlive::program::{Build, Class};
 
 use crate::support::Sandbox;
 use crate::{damage, dice, jdk, size};
@@ -32,7 +32,8 @@ fn work_on(sound: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
             bytecode::usages(bytes, |_| true),
         );
         for stepping in [false, true] {
-            let _ = bytecode::instrument(class, &Landmarks::default(), stepping, &mut Vec::new());
+            let mut probed = bytecode::Probed::default();
+            let _ = [&old, &new, &old].map(|build| probed.update(&build.clone().into(), stepping));
         }
         let _ =
             (bytecode::used_on_line(bytes, "main", 19), bytecode::loops_around(bytes, "main", 19));

@@ -1,7 +1,6 @@
 //! What a live run's probes report, kept until the engine is told.
 
 mod evidence;
-mod probed;
 mod stepping;
 mod tally;
 
@@ -15,11 +14,10 @@ use jni::{Env, EnvUnowned};
 use parking_lot::Mutex;
 
 pub use self::evidence::{of_exception, of_timeout, thrown};
-use self::probed::Probed;
 use self::stepping::Stepper;
 use self::tally::{Tally, Value};
 use super::link;
-use crate::bytecode::{Kind, PROBE, Site};
+use crate::bytecode::{Kind, PROBE, Probed, Site};
 use crate::program::{Build, Probes, STEP_LIMIT};
 use crate::protocol::{Boot, FromRunner};
 use crate::worker::java::{self, Calls, native, with_env};

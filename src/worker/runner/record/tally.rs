@@ -105,7 +105,11 @@ impl Tally {
             }
         }
         let mut series: Vec<_> = self.series.iter().collect();
-        series.sort_by_key(|kept| kept.first_site);
+        // Which method's sites come first depends on the edits so far.
+        series.sort_by_key(|kept| {
+            let method = &sites[kept.first_site].method;
+            (&method.class, method.index, kept.first_site)
+        });
         for kept in series {
             let Site { line, method, kind: Kind::Value { name, parameter, .. }, .. } =
                 &sites[kept.first_site]
