@@ -156,6 +156,10 @@ fn random_edits_give_what_whole_compiles_give() {
             if chosen >= SOUND && (chosen + 1 < STATEMENTS.len() || roll(4) > 0) {
                 places[place] = before;
             }
+            // Or else a class or a warning would soon keep every method from being spliced.
+            if made != Made::Spliced && roll(3) == 0 {
+                places[place].clear();
+            }
         }
     });
 }
