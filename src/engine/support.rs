@@ -35,6 +35,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "assist/Mention.java",
     "assist/Query.java",
     "assist/Spelling.java",
+    "support/ClassFile.java",
     "support/Compiler.java",
     "support/Facts.java",
     "support/Loader.java",
@@ -43,7 +44,8 @@ const SOURCES: &[(&str, &str)] = &sources![
     "support/Rehearsal.java",
     "support/Show.java",
     "support/SourceFile.java",
-    "support/Swapped.java"
+    "support/Swapped.java",
+    "support/SystemModule.java"
 ];
 const CLASSES: &str = "classes";
 /// How many JDKs and builds of jlive keep their entry.

@@ -2,18 +2,17 @@ package jlive.support;
 
 import com.sun.tools.javac.api.ClientCodeWrapper;
 import com.sun.tools.javac.api.JavacTool;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -26,8 +25,7 @@ import javax.tools.StandardLocation;
 /** Gets sources from the worker and hands classes to it, so that neither touches the disk. */
 @ClientCodeWrapper.Trusted
 final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
-    private static final URI OUTPUT = URI.create("memory:/output.class");
-
+    private final Map<String, Location> systemModules = SystemModule.all();
     /** Kept apart from the JDK's files, so that it can change under a context that lives on. */
     private StandardJavaFileManager classPath = standard();
 
@@ -61,7 +59,7 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     /** The classes of a package that an earlier compile made, and that stand in for their sources. */
     private static native String[] built(String packageName);
 
-    private static native byte[] builtBytes(String binaryName);
+    static native byte[] builtBytes(String binaryName);
 
     /** Whether a source declares this class, which makes a class file of that name stale. */
     private static native boolean hasSource(String binaryName);
@@ -82,7 +80,7 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
         } else if (location == StandardLocation.CLASS_PATH) {
             // Of two class files with one name, javac takes the first.
             for (String name : built(packageName)) {
-                files.add(new Built(name));
+                files.add(new ClassFile(null, name));
             }
             for (JavaFileObject file : classPath.list(location, packageName, kinds, recurse)) {
                 boolean inJar = classPath.asPath(file).getFileSystem() != FileSystems.getDefault();
@@ -90,16 +88,55 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                     files.add(file);
                 }
             }
+        } else if (location instanceof SystemModule module) {
+            return kinds.contains(Kind.CLASS) ? module.list(packageName) : files;
         } else {
             return super.list(location, packageName, kinds, recurse);
         }
         return files;
     }
 
+    private boolean isReadByWorker(Location location) {
+        return location == StandardLocation.SYSTEM_MODULES && !systemModules.isEmpty();
+    }
+
+    @Override
+    public boolean hasLocation(Location location) {
+        return location instanceof SystemModule || super.hasLocation(location);
+    }
+
+    @Override
+    public Iterable<Set<Location>> listLocationsForModules(Location location) throws IOException {
+        return isReadByWorker(location)
+                ? List.of(new LinkedHashSet<>(systemModules.values()))
+                : super.listLocationsForModules(location);
+    }
+
+    @Override
+    public Location getLocationForModule(Location location, String module) throws IOException {
+        return isReadByWorker(location)
+                ? systemModules.get(module)
+                : super.getLocationForModule(location, module);
+    }
+
+    @Override
+    public String inferModuleName(Location location) throws IOException {
+        return location instanceof SystemModule ? location.getName() : super.inferModuleName(location);
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForInput(Location location, String binaryName, Kind kind)
+            throws IOException {
+        if (location instanceof SystemModule module) {
+            return kind == Kind.CLASS ? module.find(binaryName) : null;
+        }
+        return super.getJavaFileForInput(location, binaryName, kind);
+    }
+
     @Override
     public String inferBinaryName(Location location, JavaFileObject file) {
-        if (file instanceof Built built) {
-            return built.binaryName;
+        if (file instanceof ClassFile classFile) {
+            return classFile.binaryName;
         }
         return file instanceof SourceFile source
                 ? source.binaryName
@@ -109,7 +146,7 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     @Override
     public JavaFileObject getJavaFileForOutput(
             Location location, String binaryName, Kind kind, FileObject source) {
-        return new SimpleJavaFileObject(OUTPUT, kind) {
+        return new SimpleJavaFileObject(ClassFile.NOWHERE, kind) {
             @Override
             public OutputStream openOutputStream() {
                 return new ByteArrayOutputStream() {
@@ -120,19 +157,5 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
                 };
             }
         };
-    }
-
-    private static final class Built extends SimpleJavaFileObject {
-        final String binaryName;
-
-        Built(String binaryName) {
-            super(OUTPUT, Kind.CLASS);
-            this.binaryName = binaryName;
-        }
-
-        @Override
-        public InputStream openInputStream() {
-            return new ByteArrayInputStream(builtBytes(binaryName));
-        }
     }
 }

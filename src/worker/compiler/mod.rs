@@ -1,10 +1,12 @@
 //! The compiler worker: snapshots in, diagnostics and classes out.
 
 mod assistant;
+mod callbacks;
 mod compile;
 mod diagnostics;
 mod disk;
 mod entry;
+mod image;
 mod javac;
 mod layout;
 mod outline;
@@ -17,6 +19,7 @@ use std::os::unix::net::UnixStream;
 
 pub use self::assistant::AssistThread;
 use self::compile::Compiler;
+use self::image::Image;
 use self::warming::Warming;
 use super::java::{self, Calls};
 use crate::program::{CompileOptions, Snapshot, Source};
@@ -36,6 +39,9 @@ pub fn serve(
         ToJavac::Compile(request) => drop(sender.send(request)),
         ToJavac::Ask(question) => asked.ask(question),
     })?;
+    let library = boot.library.clone();
+    // While the JVM boots. Without the thread, it is done a little later.
+    let _ = std::thread::Builder::new().spawn(move || Image::load(&library));
     java::boot(boot)?.attach_current_thread(|env| {
         javac::install(env, boot)?;
         assist.begin(env.get_java_vm()?);
