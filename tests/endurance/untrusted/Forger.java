@@ -6,7 +6,10 @@ import java.nio.file.Path;
 
 /** Speaks to the engine in its own runner's name. */
 public class Forger {
-    /** Writes the file {@code first} so many times to the runner's socket, then {@code last}, and ends. */
+    /**
+     * Once there is no file called hold, writes the file {@code first} so many times to the runner's
+     * socket, then {@code last}, and ends.
+     */
     public static void send(String first, int times, String last) throws Exception {
         String[] words = Files.readString(Path.of("/proc/self/cmdline")).split("\0");
         var type = Class.forName("sun.misc.Unsafe");
@@ -19,7 +22,9 @@ public class Forger {
         type.getMethod("putInt", Object.class, long.class, int.class)
                 .invoke(unsafe, socket, offset, Integer.parseInt(words[words.length - 1]));
         // Whatever the runner itself has to say goes first.
-        Thread.sleep(20);
+        do {
+            Thread.sleep(20);
+        } while (Files.exists(Path.of("hold")));
         var out = new FileOutputStream(socket);
         byte[] bytes = Files.readAllBytes(Path.of(first));
         for (int i = 0; i < times; i++) {

@@ -94,8 +94,11 @@ fn a_flood_of_messages_is_not_kept() {
     forge(&mut ide, &sandbox, 1, (&class, FLOOD / EACH), &[]);
     ide.expect_shown(1);
     // Steps are kept only while the user steps through them.
+    let hold = sandbox.write("hold", "");
     forge(&mut ide, &sandbox, 2, (&framed([FromRunner::Steps(steps)]), FLOOD / EACH), &[]);
-    ide.send(ctrl('t')).wait_for("before line 12").send(F6).expect_shown(2);
+    ide.send(ctrl('t')).wait_for("before line 12");
+    fs::remove_file(hold).unwrap();
+    ide.send(F6).expect_shown(2);
     ide.escape().escape();
     ide.set_line("show(3);").expect_shown(3);
     let status = fs::read_to_string(format!("/proc/{}/status", ide.pid())).unwrap();
