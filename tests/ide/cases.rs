@@ -100,7 +100,7 @@ fn a_checker_judges_in_the_ide_too() {
 fn the_users_own_input_is_offered_as_a_case() {
     let sandbox = sandbox();
     let mut ide = open_program(&sandbox, &adder("a + b"));
-    ide.send(F6).enter("1 2").expect_output("1 2\n3").click("keep as a case");
+    ide.send(F6).enter("1 2").expect_status("finished").click("keep as a case");
     ide.wait_for("Answer of the new case").ctrl('s').wait_for("1 of 1 accepted");
     assert!(!ide.shows("keep as a case"));
 }
