@@ -15,6 +15,12 @@ pub fn give_way(niceness: i32) {
     set_priority(0, rustix::process::nice(niceness).unwrap_or(0), false);
 }
 
+/// As [`give_way`], and those threads wait for their turn as they wake. The compiler wakes just as
+/// a key's echo is on its way, and would hold that up until the scheduler's next tick.
+pub fn wait_in_line(niceness: i32) {
+    set_priority(0, rustix::process::nice(niceness).unwrap_or(0), true);
+}
+
 /// Keeps the JIT compilers of a child's JVM from interrupting the thread whose code they compile.
 /// Linux often wakes them on that thread's processor, even with another one idle.
 pub fn demote_compilers(child: &Child) {

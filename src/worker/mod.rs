@@ -52,11 +52,13 @@ fn start(socket: UnixStream) -> anyhow::Result<()> {
         }
         Role::Compiler { .. } | Role::Live => {
             sys::worker::withdraw(&socket)?;
-            if boot.role != Role::Live {
+            if boot.role == Role::Live {
+                sys::scheduling::give_way(RUNNER_NICENESS);
+            } else {
                 assist = Some(compiler::AssistThread::spawn(&boot, &socket)?);
+                // The compiler comes before a program that is about to be superseded.
+                sys::scheduling::wait_in_line(1);
             }
-            // The compiler comes before a program that is about to be superseded.
-            sys::scheduling::give_way(if boot.role == Role::Live { RUNNER_NICENESS } else { 1 });
             guard(&boot)?;
         }
     }
