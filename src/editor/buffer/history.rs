@@ -1,12 +1,15 @@
 //! Undo and redo, by words and whole operations, with no limit.
 
+use serde::{Deserialize, Serialize};
+
 use super::Buffer;
 use super::spot::{Selection, Spot};
+use super::stack::Stack;
 
 #[derive(Default)]
 pub struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    done: Stack<Step>,
+    undone: Stack<Step>,
     /// What the operation under way has done so far.
     pending: Vec<Splice>,
     /// The run of keys that the last step can still take more of.
@@ -15,9 +18,10 @@ pub struct History {
 }
 
 /// Tells one of a buffer's undo steps from all others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StepId(u64);
 
+#[derive(Serialize, Deserialize)]
 struct Step {
     id: StepId,
     splices: Vec<Splice>,
@@ -25,6 +29,7 @@ struct Step {
     after: Selection,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Splice {
     start: Spot,
     removed: String,
@@ -53,9 +58,8 @@ impl History {
         let goes_on = |(last, next): (Run, Run)| {
             last.erases == next.erases && (last.in_word || !next.in_word) && before.is_empty()
         };
-        // Steps are kept for ever, so they get a list with no room to spare.
-        let splices = self.pending.split_off(0);
-        match self.done.last_mut().filter(|_| self.run.zip(run).is_some_and(goes_on)) {
+        let splices = std::mem::take(&mut self.pending);
+        match self.done.top().filter(|_| self.run.zip(run).is_some_and(goes_on)) {
             Some(step) => {
                 step.splices.extend(splices);
                 step.after = after;
@@ -64,7 +68,7 @@ impl History {
             None => {
                 self.steps_made += 1;
                 self.done.push(Step { id: StepId(self.steps_made), splices, before, after });
-                self.undone.clear();
+                self.undone = Stack::default();
             }
         }
         self.run = run;
@@ -75,7 +79,7 @@ impl Buffer {
     /// The steps that undoing would take, or with `redo` redoing, the next one first.
     pub fn steps(&self, redo: bool) -> impl Iterator<Item = StepId> {
         let steps = if redo { &self.history.undone } else { &self.history.done };
-        steps.iter().rev().map(|step| step.id)
+        steps.map(|step| step.id)
     }
 
     pub(super) fn undo(&mut self) {

@@ -9,6 +9,7 @@ mod motion;
 mod reload;
 mod search;
 mod spot;
+mod stack;
 mod structure;
 mod surroundings;
 #[cfg(test)]
@@ -40,7 +41,7 @@ pub struct Buffer {
     /// The cell that the cursor returns to as it moves up or down past shorter lines.
     goal: Option<usize>,
     settings: Indentation,
-    history: History,
+    history: Box<History>,
     /// Every change so far. Their number is the revision.
     changes: Vec<Change<Position>>,
     structure: Structure,
@@ -66,7 +67,7 @@ impl Buffer {
             selection: Selection::default(),
             goal: None,
             settings,
-            history: History::default(),
+            history: Box::default(),
             changes: Vec::new(),
             structure: Structure::default(),
             typing: Typing::default(),
