@@ -3,6 +3,7 @@
 mod entry;
 mod heading;
 mod lines;
+mod literals;
 mod meaning;
 mod opcodes;
 mod origin;
@@ -20,6 +21,7 @@ mod view;
 pub use entry::{MainRules, main_method};
 pub use heading::Heading;
 pub use lines::{behaviour, line_map, renumber};
+pub use literals::lift_literals;
 pub use noak::error::DecodeError;
 pub use origin::source_file;
 pub use probes::{

@@ -36,6 +36,7 @@ pub const IXOR: u8 = 0x82;
 pub const LXOR: u8 = 0x83;
 pub const IINC: u8 = 0x84;
 pub const I2L: u8 = 0x85;
+pub const L2I: u8 = 0x88;
 pub const F2D: u8 = 0x8d;
 pub const IFEQ: u8 = 0x99;
 pub const IF_ACMPEQ: u8 = 0xa5;

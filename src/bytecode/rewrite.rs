@@ -48,6 +48,8 @@ pub struct Insertions {
     pub entry: Vec<u8>,
     /// Runs whenever the instruction is reached, by a jump too.
     pub before: BTreeMap<usize, Vec<u8>>,
+    /// Takes the place of an instruction that does not jump, and does to the stack what that did.
+    pub instead: BTreeMap<usize, Vec<u8>>,
     /// Runs when the instruction has completed and goes on to the next.
     pub after: BTreeMap<usize, Vec<u8>>,
     /// The most stack that any of it needs.
@@ -247,7 +249,10 @@ pub fn rewritten(code: &Code, insertions: &Insertions) -> Option<Vec<u8>> {
     let mut body = insertions.entry.clone();
     for instruction in &code.instructions {
         body.extend(insertions.before.get(&instruction.offset).into_iter().flatten());
-        write_instruction(&mut body, instruction, &moves)?;
+        match insertions.instead.get(&instruction.offset) {
+            Some(other) => body.extend(other),
+            None => write_instruction(&mut body, instruction, &moves)?,
+        }
         body.extend(insertions.after.get(&instruction.offset).into_iter().flatten());
     }
     let mut out = numbers([
@@ -308,7 +313,7 @@ fn lay_out(code: &Code, insertions: &Insertions) -> (Moves, usize) {
         moves[*offset] = Some([label, at]);
         at += match instruction.opcode() {
             TABLESWITCH | LOOKUPSWITCH => bytes.len() - padding(*offset) + padding(at),
-            _ => bytes.len(),
+            _ => insertions.instead.get(offset).map_or(bytes.len(), Vec::len),
         };
         at += insertions.after.get(offset).map_or(0, Vec::len);
     }

@@ -2,6 +2,7 @@
 
 pub const UTF8: u8 = 1;
 pub const INTEGER: u8 = 3;
+pub const FLOAT: u8 = 4;
 pub const LONG: u8 = 5;
 pub const DOUBLE: u8 = 6;
 pub const CLASS: u8 = 7;

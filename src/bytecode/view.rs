@@ -132,6 +132,15 @@ impl<'a> ClassView<'a> {
         Attribute::all(self.class.attributes(), self.class.pool()).ok()
     }
 
+    /// Those of all its fields.
+    pub fn field_attributes(&self) -> Option<Vec<Attribute<'a>>> {
+        let mut all = Vec::new();
+        for field in self.class.fields() {
+            all.extend(Attribute::all(field.ok()?.attributes(), self.class.pool()).ok()?);
+        }
+        Some(all)
+    }
+
     /// The bytes of each bootstrap method: its handle, the count of its arguments, and those.
     pub fn raw_bootstraps(&self) -> Option<Vec<&'a [u8]>> {
         let table = self.attributes()?.into_iter().find(|one| one.name == BOOTSTRAPS);
@@ -167,11 +176,12 @@ pub fn span_in(file: &[u8], part: &[u8]) -> Range<usize> {
 impl<'a> Code<'a> {
     /// The line that starts at each offset.
     pub fn lines(&self) -> BTreeMap<usize, u32> {
-        let tables = self.attributes.iter().filter(|table| table.name == "LineNumberTable");
-        tables
-            .flat_map(Attribute::entries)
-            .map(|[offset, line]| (offset.into(), line.into()))
-            .collect()
+        self.entries("LineNumberTable").map(|[offset, line]| (offset.into(), line.into())).collect()
+    }
+
+    /// The entries of its tables of this name.
+    pub fn entries<const N: usize>(&self, name: &str) -> impl Iterator<Item = [u16; N]> {
+        self.attributes.iter().filter(move |table| table.name == name).flat_map(Attribute::entries)
     }
 
     fn new(

@@ -192,3 +192,82 @@ fn a_restart_runs_the_hooks_and_ends_the_children() {
         assert_eq!(session.swap(""), Swap::NotRunning);
     });
 }
+
+#[test]
+fn new_literals_of_every_kind_keep_their_values() {
+    interactive(|session| {
+        let members = r#"@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface Tag { String value(); int size(); }
+            @Tag(value = "old", size = 1) static int one = 1; static String none;
+            static class Caller { public String toString() { return Arrays.toString(new Throwable().getStackTrace()).contains("jlive.support.Swapped") ? "ours" : "yours"; } }"#;
+        let source =
+            |members: &str, result: &str| format!("import java.util.*;{}", worker(members, result));
+        session.sandbox.write("Worker.java", source(members, "\"a\""));
+        session.start_full(LOOP, false);
+        session.turn("1a.");
+        let results = [
+            (
+                r#""é😀\0\ud800".codePoints().boxed().toList().toString()"#,
+                "[233, 128512, 0, 55296]",
+            ),
+            (r#""" + ("new" == new String("new").intern())"#, "true"),
+            (
+                r#"" " + one * -70001 + " " + one * 0x8000_ffff_8000L + " " + one * -1.25f + " " + one * 0.1"#,
+                " -70001 140741783289856 -1.25 0.1",
+            ),
+            (r#"":" + one + '|' + none + 2.5 + (long) one + new Caller()"#, ":1|null2.51yours"),
+            (r#"("\1" + one + "\2x").replace('\1', '<').replace('\2', '>')"#, "<1>x"),
+            // Each is also the name of something that the code uses.
+            (
+                r#""concat".concat("text").concat("Entry") + Map.Entry.class.getSimpleName()"#,
+                "concattextEntryEntry",
+            ),
+            (
+                r#"switch ("key") { case "key" -> { var local = "local"; yield local; } default -> "other"; }"#,
+                "local",
+            ),
+        ];
+        for (turn, (result, shown)) in (2..).step_by(2).zip(results) {
+            assert_eq!(session.swap_worker(&source(members, result)), done("Worker.doit"));
+            session.turn(&format!("{turn}{shown}."));
+            session.turn(&format!("{}{shown}.", turn + 1));
+        }
+        let tagged = members.replace(r#""old", size = 1"#, r#""shared", size = 99999"#);
+        let result = r#"Worker.class.getDeclaredField("one").getAnnotation(Tag.class).value().equals("shared")
+            + ":" + Worker.class.getDeclaredField("one").getAnnotation(Tag.class).size() / (one * 99999)"#;
+        assert_eq!(session.swap_worker(&source(&tagged, result)), done("Worker.doit"));
+        session.turn("16true:1.");
+    });
+}
+
+#[test]
+fn new_literals_do_not_pile_up_in_the_class() {
+    // Only a private method of the JDK tells the size of a pool, and only to those who force it.
+    const POOL_SIZE: &str = r#"var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe"); field.setAccessible(true);
+        var unsafe = (sun.misc.Unsafe) field.get(null);
+        var trusted = java.lang.invoke.MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        var lookup = (java.lang.invoke.MethodHandles.Lookup) unsafe.getObject(unsafe.staticFieldBase(trusted), unsafe.staticFieldOffset(trusted));
+        var pool = lookup.unreflect(Class.class.getDeclaredMethod("getConstantPool")).invoke(Worker.class);
+        return lookup.unreflect(pool.getClass().getDeclaredMethod("getSize")).invoke(pool);"#;
+    interactive(|session| {
+        let members = format!(
+            "static int one = 1; static Object size() {{ try {{ {POOL_SIZE} }} catch (Throwable e) {{ return e; }} }}"
+        );
+        let version = |n: u32| {
+            let sum = format!("(long) (one * 10{n}000 + one * {n}L + one * {n}.25f + one * {n}.5)");
+            worker(
+                &members,
+                &format!(r#"" has " + size() + "; v{n}" + "-{n}".strip() + ':' + {sum}"#),
+            )
+        };
+        session.sandbox.write("Worker.java", version(2));
+        session.start_full(LOOP, false);
+        session.turn("v2-2:102006.");
+        let sizes = Vec::from_iter((3..8).map(|n| {
+            assert_eq!(session.swap_worker(&version(n)), done("Worker.doit"));
+            session.turn(&format!("v{n}-{n}:{}.", 100_000 + 1003 * n));
+            let size = session.output.rsplit(" has ").next().unwrap().split(';').next().unwrap();
+            size.parse::<u32>().unwrap()
+        }));
+        assert_eq!(sizes, [sizes[0]; 5]);
+    });
+}

@@ -43,7 +43,6 @@ pub enum Access {
 
 impl<'a> Listing<'a> {
     pub fn new(view: &'a ClassView<'a>, code: &'a Code<'a>) -> Self {
-        let tables = |name| code.attributes.iter().filter(move |table| table.name == name);
         let text = |index| {
             if let Ok(Item::Utf8(text)) = view.constant(index) { name(text.content) } else { "" }
         };
@@ -53,8 +52,7 @@ impl<'a> Listing<'a> {
             slot,
             scope: start.into()..usize::from(start) + usize::from(length),
         };
-        let mut locals: Vec<_> =
-            tables("LocalVariableTable").flat_map(|table| table.entries()).map(local).collect();
+        let mut locals: Vec<_> = code.entries("LocalVariableTable").map(local).collect();
         locals.sort_by_key(|local| local.slot);
         Self { view, code, lines: code.lines(), locals }
     }

@@ -35,9 +35,8 @@ impl Shape {
         let is_unchanged = |(index, method): (usize, &Method)| {
             let bytes = class.bytes.get(new.methods[index].clone()?)?;
             let Some(code) = &method.code else { return Some(true) };
-            let tables = |name| code.attributes.iter().filter(move |table| table.name == name);
-            let mut locals = tables("LocalVariableTable").flat_map(|table| table.entries());
-            let lines = || tables("LineNumberTable").flat_map(|table| table.entries());
+            let mut locals = code.entries("LocalVariableTable");
+            let lines = || code.entries("LineNumberTable");
             let first = lines().filter(|&[offset, _]| offset == 0).last().map_or(0, |[_, it]| it);
             let header = |marks: &Landmarks| marks.header(method.name, first.into());
             Some(

@@ -1,17 +1,19 @@
 //! Changes a full run's code while it runs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::CString;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use jni::objects::{JClass, JObject};
+use jni::objects::{JClass, JObject, JString};
 use jni::refs::Global;
+use jni::strings::JNIStr;
 use jni::{AttachConfig, Env, EnvUnowned, JavaVM, jni_str};
 use parking_lot::Mutex;
 
 use super::{classes, libraries, link};
-use crate::bytecode::{Changed, Obstacle, Versions, mark_calls, plan_swap};
+use crate::bytecode::{Changed, Obstacle, Versions, lift_literals, mark_calls, plan_swap};
 use crate::program::{Build, Class, Swap};
 use crate::protocol::FromRunner;
 use crate::worker::inspect;
@@ -22,13 +24,15 @@ const SWAPPED: &str = "jlive/support/Swapped";
 const RETURNING: Duration = Duration::from_secs(2);
 /// The JVM frees old versions of classes only in a full collection, which a program may never need.
 const SWAPS_PER_COLLECTION: i32 = 50;
-/// HotSpot adds each swap's new constants to a class's old ones, in a copy that is larger than any
-/// block it has freed. So its memory grows with the square of the swaps, to some 45 MB by this many.
+/// The names that code has used stay in its class for good, and cost memory with the square of
+/// their number. With two new ones in every swap, that is some 45 MB by this many.
 const MOST_SWAPS: i32 = 2000;
 const POLLING: Duration = Duration::from_millis(2);
 
 static LOADER: OnceLock<Global<JObject<'static>>> = OnceLock::new();
 static STATE: Mutex<State> = Mutex::new(State::FIRST);
+/// The classes that have been swapped, as they were loaded.
+static FIRST_VERSIONS: Mutex<BTreeMap<String, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
 
 /// The last swap.
 struct State {
@@ -198,7 +202,7 @@ fn redefine(
     drop(state);
     env.set_static(SWAPPED, "awaited", "I", number.into())?;
     let (mut definitions, mut now_defined) = (Vec::new(), BTreeMap::new());
-    for Loaded { name, new, .. } in loaded.iter().filter(|class| class.old != class.new) {
+    for Loaded { name, old, new } in loaded.iter().filter(|class| class.old != class.new) {
         let text = env.new_string(name)?;
         let class = env
             .call(
@@ -210,7 +214,10 @@ fn redefine(
             .l()?;
         // One that failed to load will be read again if it is asked for again.
         if !class.is_null() {
-            definitions.push((class, mark_calls(new, changed, [SWAPPED, "called"], number)?));
+            let marked = mark_calls(new, changed, [SWAPPED, "called"], number)?;
+            let first = FIRST_VERSIONS.lock().entry(name.clone()).or_insert(old.clone()).clone();
+            let lifted = lift_literals(&marked, &first, SWAPPED, &mut |text| keep(env, text));
+            definitions.push((class, lifted.unwrap_or(marked)));
         }
         now_defined.insert(name.clone(), new.clone());
     }
@@ -220,6 +227,17 @@ fn redefine(
         inspect::collect_garbage(env);
     }
     Ok(())
+}
+
+/// Keeps a string for the new code, and returns its number.
+fn keep(env: &mut Env, text: &[u8]) -> Option<i32> {
+    let text = CString::new(text).ok()?;
+    let text = JNIStr::from_cstr(&text)?;
+    let number = env.with_local_frame(4, |env| {
+        let text = JString::from_jni_str(env, text)?;
+        env.call_static(SWAPPED, "keep", "(Ljava/lang/String;)I", &[(&text).into()])?.i()
+    });
+    number.inspect_err(|_| env.exception_clear()).ok()
 }
 
 /// The changed methods that some thread is in, with `only_old` those that are in code from before

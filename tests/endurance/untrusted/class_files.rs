@@ -10,6 +10,9 @@ use crate::{damage, dice, jdk, size};
 
 /// The most memory that the work on a class of a few kilobytes may take.
 const MEMORY: u64 = 8 << 20;
+/// A class `A` with no members, beside which every literal is new.
+const EMPTY_CLASS: &[u8] =
+    b"\xca\xfe\xba\xbe\0\0\0\x3d\0\x03\x07\0\x02\x01\0\x01A\0\x20\0\x01\0\0\0\0\0\0\0\0\0\0";
 const LINES: std::ops::RangeInclusive<u32> = 0..=99;
 
 /// Puts `bytes`, a new version of `sound`, through all that takes a class. Returns the result of
@@ -43,6 +46,9 @@ fn work_on(sound: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
         let versions = Versions { name: "Sample", old: sound, new: bytes, loaded: false };
         if let Ok(changed) = bytecode::plan_swap(&[versions]) {
             let _ = bytecode::mark_calls(bytes, &changed, ["Hook", "called"], 1);
+        }
+        for first in [sound, EMPTY_CLASS] {
+            let _ = bytecode::lift_literals(bytes, first, "Hook", &mut |_| Some(1));
         }
         spliced = bytecode::splice(sound, bytes, "main", &LINES);
     });
