@@ -12,7 +12,7 @@ use super::parse_size;
 const LEAST_MEMORY: u64 = 8 << 20;
 
 pub fn line_at(text: &str, byte: usize) -> usize {
-    text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
+    crate::text::line_breaks(&text.as_bytes()[..byte.min(text.len())]) + 1
 }
 
 /// What is wrong with `line`, which the parser has refused with `error`.

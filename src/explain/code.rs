@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::text::keywords::{is_keyword, is_type};
 use crate::text::tokens::{Kind, Token, code_tokens};
 use crate::text::{LineIndex, Pairing, indentation, line_around};
 
@@ -13,24 +14,11 @@ pub struct Code<'a> {
     partners: Vec<Option<usize>>,
 }
 
-pub const PRIMITIVES: &str = "boolean byte char double float int long short void";
-pub const MODIFIERS: &str = "abstract final private protected public static synchronized";
-/// The keywords that a `(` must follow.
-pub const CONDITIONALS: &str = "catch for if switch while";
-/// The keywords that are neither types nor modifiers, nor any of the above.
-pub const OTHER_KEYWORDS: &str = "assert break case class continue default do else enum extends \
-    finally implements import instanceof interface new package return throw throws try";
-pub const VALUES: &str = "false null super this true";
-pub const KEYWORDS: [&str; 5] = [PRIMITIVES, MODIFIERS, CONDITIONALS, OTHER_KEYWORDS, VALUES];
 pub const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 
 /// Whether `word` is in `list`, which spaces divide.
 pub fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
-}
-
-pub fn is_keyword(word: &str) -> bool {
-    KEYWORDS.iter().any(|list| among(list, word))
 }
 
 impl<'a> Code<'a> {
@@ -183,7 +171,7 @@ impl<'a> Code<'a> {
             "]" => self.back(name, 2) == "[",
             ">" => self.back(name, 2).starts_with(|c: char| c.is_uppercase() || "<>?]".contains(c)),
             "." => self.back(name, 2) == ".",
-            before => among(PRIMITIVES, before) || name > 0 && self.is_name(name - 1),
+            before => is_type(before) || name > 0 && self.is_name(name - 1),
         };
         // As in `int a = 1, b;`.
         let is_later_in_list = || {

@@ -1,9 +1,10 @@
 //! Gathers what explanations may say about a diagnostic: javac's arguments, and the text around it.
 
 use super::Circumstances;
-use super::code::{Code, MODIFIERS, among};
+use super::code::{Code, among};
 use super::table::{Facts, TABLE, short_code};
 use crate::program::{Diagnostic, Finding};
+use crate::text::keywords::MODIFIERS;
 
 pub fn of(code: &Code, diagnostic: &Diagnostic, circumstances: Circumstances) -> Facts {
     let Finding { at, range, .. } = &diagnostic.finding;
@@ -69,7 +70,7 @@ pub fn declaration_before(code: &Code, name: &str, token: usize) -> Option<usize
 /// The first token of a declaration's type, after any annotations and modifiers.
 pub fn type_start(code: &Code, name: usize) -> usize {
     let mut first = code.statement_start(name);
-    while first < name && (among(MODIFIERS, code.word(first)) || code.word(first) == "@") {
+    while first < name && (MODIFIERS.contains(&code.word(first)) || code.word(first) == "@") {
         first += if code.word(first) == "@" { 2 } else { 1 };
     }
     first.min(name)

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::code::{CONDITIONALS, Code, KEYWORDS, PRIMITIVES, VALUES, among};
+use super::code::{Code, among};
 use super::facts;
 use super::spelling::{self, Distance, distance};
 use super::table::Facts;
 use crate::program::{Diagnostic, import_edit};
+use crate::text::keywords::{self, CONDITIONALS, PRIMITIVES, VALUES};
 
 #[derive(Clone, Copy)]
 pub struct Unknown<'a> {
@@ -189,7 +190,7 @@ impl<'a> Unknown<'a> {
             all.split_whitespace()
                 .map(move |it| (it.trim_end_matches("()"), it.ends_with("()"), remoteness))
         };
-        let keywords = KEYWORDS.iter().flat_map(|list| list.split(' '));
+        let keywords = keywords::all();
         let mut names: Vec<_> = listed("members", MEMBER).collect();
         match self.role {
             Role::InPackage => names.clear(),
@@ -201,16 +202,14 @@ impl<'a> Unknown<'a> {
             // A misspelt type or value parses, so it is never behind a syntax error.
             Role::Keyword => names.extend(
                 keywords
-                    .filter(|word| {
-                        *word == "void" || !among(PRIMITIVES, word) && !among(VALUES, word)
-                    })
+                    .filter(|word| !PRIMITIVES.contains(word) && !VALUES.contains(word))
                     .map(|word| (word, self.is_call(), ELSEWHERE)),
             ),
             Role::Missing | Role::Mistaken => {
                 names.extend(self.declared_names());
                 names.extend(listed("near", ELSEWHERE).filter(|_| self.may_be_class()));
                 let keywords = keywords.filter(|_| !self.is_qualified());
-                names.extend(keywords.map(|word| (word, among(CONDITIONALS, word), ELSEWHERE)));
+                names.extend(keywords.map(|word| (word, CONDITIONALS.contains(&word), ELSEWHERE)));
             }
         }
         names

@@ -119,7 +119,7 @@ impl BodyEdit {
 }
 
 fn breaks(text: &str) -> usize {
-    text.bytes().filter(|&byte| byte == b'\n').count()
+    crate::text::line_breaks(text.as_bytes())
 }
 
 fn units(text: &str) -> usize {

@@ -16,3 +16,7 @@ pub fn indentation(text: &str, byte: usize) -> &str {
     let line = &text[line_around(text, byte)];
     &line[..line.len() - line.trim_start().len()]
 }
+
+pub fn line_breaks(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte == b'\n').count()
+}

@@ -3,6 +3,7 @@
 pub mod cells;
 mod decode;
 mod edit;
+pub mod keywords;
 mod lines;
 mod pairing;
 mod position;
@@ -11,7 +12,7 @@ pub mod tokens;
 
 pub use decode::{DecodeError, MAX_SOURCE_BYTES, decode, decode_source, read_source, unix_lines};
 pub use edit::TextEdit;
-pub use lines::{indentation, line_around, line_end};
+pub use lines::{indentation, line_around, line_breaks, line_end};
 pub use pairing::Pairing;
 pub use position::{LineIndex, Position};
 pub use printable::{printable, printable_lines};

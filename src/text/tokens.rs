@@ -20,25 +20,6 @@ pub enum Kind {
     Symbol,
 }
 
-pub const PRIMITIVES: [&str; 8] =
-    ["boolean", "byte", "char", "double", "float", "int", "long", "short"];
-
-/// All but `default`, which is also a label, and `non-sealed`, which is three tokens.
-pub const MODIFIERS: [&str; 12] = [
-    "abstract",
-    "final",
-    "native",
-    "private",
-    "protected",
-    "public",
-    "sealed",
-    "static",
-    "strictfp",
-    "synchronized",
-    "transient",
-    "volatile",
-];
-
 impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()

@@ -6,14 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::program::Source;
 use crate::sys::{files, folders};
 use crate::text::Position;
+use crate::text::keywords::can_name_a_class;
 use crate::text::tokens::is_word_char;
-
-/// Words that cannot name a class.
-const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue \
-    default do double else enum extends false final finally float for goto if implements import \
-    instanceof int interface long native new null package permits private protected public record \
-    return sealed short static strictfp super switch synchronized this throw throws transient true \
-    try var void volatile while yield";
 
 /// A program that prints a greeting, for the new file `path`, and the end of the greeting's line.
 pub fn starter(path: &Path) -> (String, Position) {
@@ -39,6 +33,6 @@ pub fn scratch_path() -> io::Result<PathBuf> {
 
 fn names_class(name: &str) -> bool {
     // A class with either name would hide the one that the starter uses.
-    let is_taken = ["String", "System"].into_iter().chain(RESERVED.split(' ')).any(|w| w == name);
+    let is_taken = matches!(name, "String" | "System") || !can_name_a_class(name);
     name.chars().all(is_word_char) && !name.starts_with(char::is_numeric) && !is_taken
 }

@@ -1,9 +1,10 @@
 //! Repairs of types and members: casts, `static`, return types and missing methods.
 
 use super::Problem;
-use crate::explain::code::{PRIMITIVES, among};
+use crate::explain::code::among;
 use crate::explain::facts::type_start;
 use crate::explain::repair::Repair;
+use crate::text::keywords::is_type;
 use crate::text::tokens::Kind;
 
 pub fn repairs(problem: &Problem) -> Vec<Repair> {
@@ -44,7 +45,7 @@ fn conversions(problem: &Problem) -> Vec<Repair> {
         ("String", "int") => Some(call("Integer.parseInt")),
         ("String", "long") => Some(call("Long.parseLong")),
         ("String", "double") => Some(call("Double.parseDouble")),
-        (_, "String") if among(PRIMITIVES, from) => Some(call("String.valueOf")),
+        (_, "String") if is_type(from) => Some(call("String.valueOf")),
         _ => None,
     });
     // A cast binds more tightly than any operator outside brackets.

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::nesting::{Block, Change, Holds, Nesting};
 use super::{Slip, insertion_title};
-use crate::explain::code::{BRACKETS, CONDITIONALS, Code, among};
+use crate::explain::code::{BRACKETS, Code, among};
 use crate::explain::repair::Repair;
+use crate::text::keywords::CONDITIONALS;
 use crate::text::tokens::{Kind, tokens};
 
 /// Each change is scored by walking the whole text, so only this many before the first error, and
@@ -115,7 +116,7 @@ fn ends_header(code: &Code, gap: usize) -> bool {
     let starts_body = next == "}" || code.tokens[gap].kind == Kind::Word && next != "throws";
     if before == ")" {
         let name = code.partner(gap - 1).map_or("", |opener| code.back(opener, 1));
-        return among(CONDITIONALS, name) && next != ";" || starts_body || next == "@";
+        return CONDITIONALS.contains(&name) && next != ";" || starts_body || next == "@";
     }
     let is_declaration = || {
         let first = code.statement_start(gap);

@@ -1,6 +1,7 @@
 //! Scores how unlike Java a run of tokens is, to rank the places where a symbol may belong.
 
-use crate::explain::code::{CONDITIONALS, PRIMITIVES, VALUES, among, is_keyword};
+use crate::explain::code::among;
+use crate::text::keywords::{CONDITIONALS, VALUES, is_keyword, is_type};
 use crate::text::tokens::{Kind, Token};
 
 /// The score of something that Java does not allow. What is only unusual scores 1 or 2.
@@ -14,7 +15,7 @@ pub fn of_neighbours(tokens: &[Token]) -> u32 {
 fn of_pair(left: &Token, right: &Token) -> u32 {
     let is_literal = |token: &Token| matches!(token.kind, Kind::Number | Kind::Quoted);
     let is_wrong = match (left.text, right.text) {
-        (keyword, next) if among(CONDITIONALS, keyword) => next != "(",
+        (keyword, next) if CONDITIONALS.contains(&keyword) => next != "(",
         ("\\" | "#" | "`", _) | ("(", "]" | "{" | "}") | ("[", ")" | "{" | "}") => true,
         (_, "(" | "[" | "{" | "!") if is_literal(left) => right.text != "!",
         (_, _) if is_literal(left) => is_literal(right) || is_operand(right),
@@ -30,7 +31,7 @@ fn of_pair(left: &Token, right: &Token) -> u32 {
 }
 
 fn is_operand(token: &Token) -> bool {
-    token.kind == Kind::Word && (!is_keyword(token.text) || among(VALUES, token.text))
+    token.kind == Kind::Word && (!is_keyword(token.text) || VALUES.contains(&token.text))
 }
 
 /// The score of the round brackets in `tokens` that change nothing, as people seldom write those.
@@ -50,7 +51,7 @@ fn of_group(tokens: &[Token], opener: usize, closer: usize) -> u32 {
     let (before, after) = (opener.checked_sub(1).map(|t| tokens[t]), tokens.get(closer + 1));
     let (inside, next) = (&tokens[opener + 1..closer], after.map_or(";", |token| token.text));
     if let Some(name) = before.filter(|token| token.kind == Kind::Word && token.text != "return") {
-        let goes_on = among(CONDITIONALS, name.text) && binding(next).is_some() || next == "(";
+        let goes_on = CONDITIONALS.contains(&name.text) && binding(next).is_some() || next == "(";
         return u32::from(goes_on && !among("+ -", next)) * WRONG;
     }
     let mut depth = 0;
@@ -71,8 +72,8 @@ fn of_group(tokens: &[Token], opener: usize, closer: usize) -> u32 {
         }
         (_, []) => WRONG,
         _ if outer.iter().any(|token| among(", ;", token.text)) => WRONG,
-        (_, [one]) if among(PRIMITIVES, one.text) => 0,
-        (_, [first, ..]) if among(PRIMITIVES, first.text) => WRONG,
+        (_, [one]) if is_type(one.text) => 0,
+        (_, [first, ..]) if is_type(first.text) => WRONG,
         _ if next == "." || after.is_some_and(is_operand) => 0,
         (None, _) => 3,
         _ if outer.iter().any(|token| token.text.starts_with('"')) => 2,

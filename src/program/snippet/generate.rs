@@ -8,7 +8,7 @@ use super::mapped::Mapped;
 use super::script::Script;
 use super::versions::Versions;
 use super::{Hints, Snippet, locals};
-use crate::text::tokens::PRIMITIVES;
+use crate::text::keywords::PRIMITIVES;
 
 const DEFAULT_IMPORTS: &str = "import java.io.*; import java.math.*; import java.net.*; \
     import java.nio.file.*; import java.util.*; import java.util.concurrent.*; \

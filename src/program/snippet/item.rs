@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::script::Script;
-use crate::text::tokens::{MODIFIERS, PRIMITIVES};
+use crate::text::keywords::{MODIFIERS, is_type};
 
 /// All positions are indexes of tokens.
 #[derive(Debug)]
@@ -161,6 +161,6 @@ fn declared_name(script: &Script, start: usize, has_modifiers: bool) -> Option<u
     }
     // A name at the end of a line is a whole expression.
     let last = script.before(at);
-    let only_a_type = PRIMITIVES.contains(&last) || matches!(last, "void" | "]" | ">");
+    let only_a_type = is_type(last) || matches!(last, "]" | ">");
     (script.is_name(at) && (has_modifiers || only_a_type || !script.starts_line(at))).then_some(at)
 }

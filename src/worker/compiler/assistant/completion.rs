@@ -17,7 +17,8 @@ use super::{Assistant, keywords};
 use crate::program::{
     Completion, Completions, Help, Hints, NameKind, Nearness, Site, Snapshot, Snippet, import_edit,
 };
-use crate::text::tokens::{Kind, PRIMITIVES};
+use crate::text::keywords::is_type;
+use crate::text::tokens::Kind;
 use crate::text::{LineIndex, Position, TextEdit};
 use crate::worker::compiler::diagnostics::COMPACT_SOURCES;
 use crate::worker::compiler::sources::Unit;
@@ -37,7 +38,7 @@ impl Assistant {
             Some(items) => items,
             None if site == Site::TopLevel && self.language < COMPACT_SOURCES => {
                 let mut words = keywords::at(&cursor, site, false);
-                words.retain(|it| it.name != "void" && !PRIMITIVES.contains(&&*it.name));
+                words.retain(|it| !is_type(&it.name));
                 words
             }
             None if cursor.is_in_import() => {

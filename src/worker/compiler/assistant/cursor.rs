@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::program::{Bracket, Holds, Site, Snapshot, Source, brackets};
-use crate::text::tokens::{Kind, MODIFIERS, Token, code_tokens, tokens};
+use crate::text::keywords::MODIFIERS;
+use crate::text::tokens::{Kind, Token, code_tokens, tokens};
 use crate::text::{LineIndex, Position};
 
 pub struct Cursor<'a> {

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::program::{Completion, Holds, NameKind, Site};
-use crate::text::tokens::{MODIFIERS, PRIMITIVES};
+use crate::text::keywords::{MODIFIERS, PRIMITIVES};
 
 const CLASSES: [&str; 4] = ["class", "enum", "interface", "record"];
 const VALUES: [&str; 5] = ["false", "new", "null", "switch", "true"];
