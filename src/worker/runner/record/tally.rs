@@ -30,7 +30,6 @@ pub enum Value {
 /// The values of one name on one line, which several sites may assign.
 #[derive(Default)]
 struct Kept {
-    first_site: usize,
     count: u64,
     first: Vec<(Value, Type)>,
     last: VecDeque<(Value, Type)>,
@@ -60,9 +59,9 @@ impl Tally {
                     *self.series_by_name.entry(key).or_insert(self.series.len())
                 });
                 if index == self.series.len() {
-                    self.series.push(Kept { first_site: number, ..Kept::default() });
+                    self.series.push(Kept::default());
                 }
-                return self.series[index].push(number, value, *of);
+                return self.series[index].push(value, *of);
             }
             (&Kind::Arithmetic { operator, is_long }, Value::Bits(first)) => match overflow(first, operator, second, is_long) {
                 Some(message) => ("jlive.run.overflow", message),
@@ -104,15 +103,13 @@ impl Tally {
                 }
             }
         }
-        let mut series: Vec<_> = self.series.iter().collect();
+        let assigned = sites.iter().zip(&self.series_of_site);
+        let mut assigned: Vec<_> = assigned.filter_map(|(site, it)| Some((site, (*it)?))).collect();
         // Which method's sites come first depends on the edits so far.
-        series.sort_by_key(|kept| {
-            let method = &sites[kept.first_site].method;
-            (&method.class, method.index, kept.first_site)
-        });
-        for kept in series {
-            let Site { line, method, kind: Kind::Value { name, parameter, .. }, .. } =
-                &sites[kept.first_site]
+        assigned.sort_by_key(|(site, _)| (&site.method.class, site.method.index));
+        let mut unlisted: Vec<_> = self.series.iter().map(Some).collect();
+        for (Site { line, method, kind, .. }, index) in assigned {
+            let (Kind::Value { name, parameter, .. }, Some(kept)) = (kind, unlisted[index].take())
             else {
                 continue;
             };
@@ -148,8 +145,7 @@ impl Tally {
 }
 
 impl Kept {
-    fn push(&mut self, site: usize, value: Value, of: Type) {
-        self.first_site = self.first_site.min(site);
+    fn push(&mut self, value: Value, of: Type) {
         self.count += 1;
         if self.first.len() < ENDS {
             return self.first.push((value, of));
