@@ -51,7 +51,9 @@ System.out.println(secret.length);"#;
 #[test]
 fn ctrl_c_stops_it_and_its_hooks_run() {
     on_each_jdk(|sandbox| {
-        let body = "Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(\"bye\")));\n\
+        // The live run is held before it prints.
+        let body = "new java.io.File(\"real\").mkdir();\n\
+                    Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(\"bye\")));\n\
                     System.out.println(\"hi\");\nThread.sleep(999999);";
         let mut ide = open_program(sandbox, body);
         ide.ctrl('r').expect_status("full run: running").expect_output("hi");

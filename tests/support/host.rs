@@ -56,6 +56,8 @@ impl Host {
             fs::create_dir_all("/run/sshd").expect("/run/sshd");
         }
 
+        // First, as another test may be given the port until sshd has it.
+        let key = new_key(&file("host_key"));
         let free = TcpListener::bind("127.0.0.1:0").and_then(|socket| socket.local_addr());
         let (port, folder) = (free.expect("a free port").port(), root.path().display());
         // The last three lines are Debian's, which the fragment has to override.
@@ -66,7 +68,7 @@ impl Host {
              AcceptEnv LANG LC_*\nX11Forwarding yes\nSubsystem sftp internal-sftp\n"
         );
         append(&file("sshd_config"), &config);
-        append(&file("known_hosts"), &format!("[127.0.0.1]:{port} {}", new_key(&file("host_key"))));
+        append(&file("known_hosts"), &format!("[127.0.0.1]:{port} {key}"));
 
         let mut sshd = Command::new(sshd_path());
         sshd.args(["-D", "-e", "-f"]).arg(file("sshd_config")).stdin(Stdio::null());
