@@ -40,15 +40,14 @@ pub fn behaviour(classes: &[Class]) -> Result<[u8; 32], DecodeError> {
     Ok(hash.finalize().into())
 }
 
-/// Where the lines of `old` are in `new`, which has the same [`behaviour`], and whether that is
-/// exact. It is not when one line was split into several.
-pub fn line_map(old: &Build, new: &Build) -> Result<(LineMap, bool), DecodeError> {
-    let (mut map, mut exact) = (LineMap::default(), true);
+/// Where the lines of `old` are in `new`, which has the same [`behaviour`].
+pub fn line_map(old: &Build, new: &Build) -> Result<LineMap, DecodeError> {
+    let mut map = LineMap::default();
     for (old, new) in old.classes.iter().zip(&new.classes) {
         let (before, after) = (ClassView::new(&old.bytes)?, ClassView::new(&new.bytes)?);
         for (before, after) in before.methods.iter().zip(&after.methods) {
             for (from, to) in lines_of(before).zip(lines_of(after)) {
-                exact &= from.zip(to).is_none_or(|(from, to)| map.insert(&old.source, from, to));
+                from.zip(to).inspect(|(from, to)| map.insert(&old.source, *from, *to));
             }
         }
     }
@@ -57,7 +56,7 @@ pub fn line_map(old: &Build, new: &Build) -> Result<(LineMap, bool), DecodeError
             map.insert(file, old.0, new.0);
         }
     }
-    Ok((map, exact))
+    Ok(map)
 }
 
 /// Replaces each line number in a class.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::config::{Outside, Policy, Workspace};
 use crate::program::{
     CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Made, Outcome, Probes,
-    Recording, Snapshot, Stream, Swap, Values,
+    Recording, Seen, Snapshot, Stream, Swap, Values,
 };
 
 /// What stays fixed for the life of an engine.
@@ -250,8 +250,7 @@ pub struct Compiled {
     pub entry: Entry,
     /// Every source that was compiled.
     pub sources: Vec<PathBuf>,
-    /// The folders that were searched for sources, classes and jars. Not all of them exist.
-    pub folders: Vec<PathBuf>,
+    pub seen: Arc<Seen>,
     /// The program's jars and class folders. The last is its source root.
     pub class_path: Vec<PathBuf>,
     /// Equal for programs whose classes differ at most in line numbers.

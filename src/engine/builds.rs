@@ -34,7 +34,12 @@ impl Unsaved {
         let path = is_fit.then(|| path(launcher, snapshot))??;
         Some(Self {
             path,
-            compilation: Compilation { made: Made::Kept, reused: false, ..compilation.clone() },
+            compilation: Compilation {
+                made: Made::Kept,
+                reused: false,
+                behaviour: compilation.own_behaviour,
+                ..compilation.clone()
+            },
         })
     }
 

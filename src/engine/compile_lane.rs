@@ -7,10 +7,12 @@ use crossbeam_channel::Receiver;
 
 use super::builds::{self, Unsaved};
 use super::launch::Launcher;
+use super::losses::Losses;
 use super::worker::{Worker, killed_by};
 use super::{Request, RunId, Then};
 use crate::program::{Diagnostic, Made, Snapshot};
 use crate::protocol::{AFTER_OPENING, Compilation, FromJavac, TYPING_PAUSE, ToCompiler, ToJavac};
+use crate::sys::limits;
 
 #[derive(Default)]
 pub struct CompileLane {
@@ -41,8 +43,7 @@ pub enum Job {
 struct Running {
     job: Job,
     since: Instant,
-    /// How many workers have had it.
-    attempts: u32,
+    losses: Losses,
     /// The processor time that the worker had used before it.
     used_before: Duration,
     /// How long it is known to have waited for a processor.
@@ -66,7 +67,6 @@ const EDIT_LIMIT: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(3);
 /// Waiting for a processor for less than this is not worth making up for.
 const MOMENT: Duration = Duration::from_millis(200);
-const ATTEMPTS: u32 = 3;
 
 impl Job {
     /// Whether a newer edit makes this one pointless.
@@ -144,13 +144,15 @@ impl CompileLane {
             kept.reused = self.recalled.replace(kept.behaviour) == Some(kept.behaviour);
             if launcher.settings.interactive {
                 // This gives the compiler something to splice into, and to warm up on.
-                let request = Request { then: Then::Nothing, ..request.clone() };
+                let is_live = matches!(request.then, Then::Live(_));
+                let then = if is_live { request.then.clone() } else { Then::Nothing };
+                let request = Request { then, ..request.clone() };
                 self.confirmation =
                     Some((Job::Confirm(request, Vec::new()), Instant::now() + AFTER_OPENING));
             }
             return Some(Done { job, result: Ok(kept), elapsed: Duration::ZERO });
         }
-        self.run(launcher, job, 1)
+        self.run(launcher, job, Losses::default())
     }
 
     /// Writes the last build to the disk. An interactive engine leaves that until it ends.
@@ -180,12 +182,15 @@ impl CompileLane {
             return self.running.take().map(|running| self.finish(launcher, running, compilation));
         }
         let cause = self.worker.take()?.cause_of_death();
-        if !self.proven && cause != killed_by(libc::SIGKILL) {
+        let has_excuse = cause == killed_by(libc::SIGKILL) || limits::address_space().is_some();
+        if !self.proven && !has_excuse {
             launcher.discard_archive();
         }
-        match self.running.take()? {
-            Running { job, attempts: made @ ..ATTEMPTS, .. } => self.run(launcher, job, made + 1),
-            Running { job, .. } => Some(failed(job, &cause)),
+        let Running { job, mut losses, .. } = self.running.take()?;
+        if losses.bear(&cause) {
+            self.run(launcher, job, losses)
+        } else {
+            Some(failed(job, &cause))
         }
     }
 
@@ -201,9 +206,7 @@ impl CompileLane {
         }
         match &job {
             Job::Find { .. } => {}
-            Job::Compile(request, also) | Job::Confirm(request, also)
-                if compilation.made == Made::Spliced =>
-            {
+            Job::Compile(request, also) if compilation.made == Made::Spliced => {
                 let due = Instant::now() + TYPING_PAUSE.max(4 * self.whole.min(PATIENCE));
                 let is_newest = self
                     .waiting
@@ -266,7 +269,7 @@ impl CompileLane {
         Some(Done { job, result: Ok(Compilation::broken(file, diagnostics, Vec::new())), elapsed })
     }
 
-    fn run(&mut self, launcher: &Launcher, job: Job, attempts: u32) -> Option<Done> {
+    fn run(&mut self, launcher: &Launcher, job: Job, losses: Losses) -> Option<Done> {
         let snapshot = job.snapshot().clone();
         if let Some(odd) = snapshot.buffers.iter().find(|buffer| buffer.path.to_str().is_none()) {
             return Some(failed(
@@ -288,7 +291,7 @@ impl CompileLane {
         }
         self.running = Some(Running {
             since: Instant::now(),
-            attempts,
+            losses,
             used_before: self.worker.as_ref().and_then(Worker::time_used).unwrap_or_default(),
             kept_waiting: Duration::ZERO,
             is_urgent: launcher.settings.interactive && job.is_edit(),

@@ -6,6 +6,7 @@ use crossbeam_channel::Receiver;
 
 use super::clock::Clock;
 use super::launch::Launcher;
+use super::losses::Losses;
 use super::worker::{Worker, killed_by};
 use crate::program::{Ending, Outcome, Place, Probes};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
@@ -17,10 +18,8 @@ pub struct LiveLane {
     spare: Option<Runner>,
     /// The run that waits for the active runner to be ready, and since when.
     queued: Option<(Run, Instant)>,
-    /// How many runners in a row have died before they were ready.
-    failures: u32,
-    /// How many have died before they began the present run.
-    restarts: u32,
+    /// The runners that have died since one last began a run, or the present run was asked for.
+    losses: Losses,
 }
 
 struct Runner {
@@ -28,8 +27,8 @@ struct Runner {
     state: State,
     /// It has been told to warm up, which only one that outlives a run is worth.
     is_warmed: bool,
-    /// When its last run started, and the processor time that it had used by then.
-    last_start: Option<(Instant, Duration)>,
+    /// When it was last asked to run or to say where it is, and its processor time by then.
+    last_asked: Option<(Instant, Duration)>,
 }
 
 enum State {
@@ -44,6 +43,8 @@ enum State {
     /// It has passed the time limit, and has until then to say where it is.
     Overdue {
         until: Instant,
+        /// How much more time it may get for being held up.
+        slack: Duration,
     },
     /// Its run is over or cancelled, and it has until then to be ready for the next.
     Cleaning {
@@ -62,13 +63,14 @@ pub enum News {
 
 const BOOTING: Duration = Duration::from_secs(30);
 const LOCATING: Duration = Duration::from_millis(500);
+/// The most that is added to that on a busy machine, or for a slow reader.
+const HELD_UP: Duration = Duration::from_secs(3);
 const CLEANING: Duration = Duration::from_secs(1);
 /// A superseded run that waits for input or is younger than this gets this long to end by itself,
 /// which keeps its warm JVM. Stopping a thread instead would leave the JVM unsound.
 const GRACE: Duration = Duration::from_millis(20);
 /// The time that recording every step may add to a run.
 const STEPPING: Duration = Duration::from_secs(5);
-const BOOT_ATTEMPTS: u32 = 3;
 /// The processor time that warms a runner fully.
 const WARM_UP: Duration = Duration::from_millis(400);
 
@@ -78,14 +80,27 @@ impl Runner {
         self.worker.send(ToRunner::Rehearse(Duration::from_nanos(1)));
     }
 
+    fn mark_time(&mut self) {
+        self.last_asked = self.worker.time_used().map(|used| (Instant::now(), used));
+    }
+
+    /// Whether it wants a processor, and has had less than this of one since it was last asked.
+    fn has_had_less_than(&self, time: Duration) -> bool {
+        let times = self.last_asked.zip(self.worker.time_used());
+        times.is_some_and(|((_, before), used)| used.saturating_sub(before) < time)
+            && self.worker.wants_processor()
+    }
+
     /// Whether its run is slow only because the machine is busy. Booting another JVM in its place
     /// would then be slower still, and make the machine busier.
     fn is_kept_waiting(&self) -> bool {
-        self.last_start.zip(self.worker.time_used()).is_some_and(|((since, before), used)| {
-            since.elapsed() < CLEANING
-                && used.saturating_sub(before) < 2 * GRACE
-                && self.worker.wants_processor()
-        })
+        self.last_asked.is_some_and(|(since, _)| since.elapsed() < CLEANING)
+            && self.has_had_less_than(2 * GRACE)
+    }
+
+    /// Whether its answer may be waiting unread, or it has had no time to give one.
+    fn is_held_up(&self) -> bool {
+        !self.worker.replies.is_empty() || self.has_had_less_than(LOCATING / 2)
     }
 }
 
@@ -120,7 +135,7 @@ impl LiveLane {
     /// Starts `run` as soon as a runner is ready. The last run must be over or cancelled.
     pub fn start(&mut self, launcher: &Launcher, boot: Boot, run: Run) -> Option<News> {
         self.prepare(launcher, boot);
-        (self.queued, self.failures, self.restarts) = (Some((run, Instant::now())), 0, 0);
+        (self.queued, self.losses) = (Some((run, Instant::now())), Losses::default());
         self.advance(launcher)
     }
 
@@ -170,7 +185,7 @@ impl LiveLane {
                 {
                     runner.worker.send(ToRunner::Rehearse(WARM_UP));
                 }
-                (runner.state, self.failures) = (State::Ready, 0);
+                runner.state = State::Ready;
                 self.advance(launcher)
             }
             (State::Booting | State::Cleaning { .. } | State::Ready, _) => None,
@@ -180,7 +195,7 @@ impl LiveLane {
                 Some(News::Ended(outcome))
             }
             (State::Running { not_begun, .. }, FromRunner::Begun) => {
-                *not_begun = None;
+                (*not_begun, self.losses) = (None, Losses::default());
                 None
             }
             (State::Running { clock, .. }, FromRunner::Resting(resting)) => {
@@ -200,7 +215,7 @@ impl LiveLane {
             State::Ready => None,
             State::Running { clock, .. } => clock.deadline(),
             State::Cleaning { cancelled: false, .. } if self.queued.is_none() => None,
-            State::Overdue { until } | State::Cleaning { until, .. } => Some(*until),
+            State::Overdue { until, .. } | State::Cleaning { until, .. } => Some(*until),
         }
     }
 
@@ -209,11 +224,20 @@ impl LiveLane {
         match runner.state {
             State::Running { .. } => {
                 runner.worker.send(ToRunner::Overdue(launcher.live_time()));
-                runner.state = State::Overdue { until: Instant::now() + LOCATING };
+                runner.mark_time();
+                runner.state = State::Overdue { until: Instant::now() + LOCATING, slack: HELD_UP };
+                None
+            }
+            State::Overdue { slack, .. } if slack >= LOCATING && runner.is_held_up() => {
+                let until = Instant::now() + LOCATING;
+                runner.state = State::Overdue { until, slack: slack - LOCATING };
                 None
             }
             State::Overdue { .. } => Some(self.time_out(launcher, None, false, None)),
-            State::Booting => self.lose_active(launcher),
+            State::Booting => {
+                self.active = None;
+                self.replace(launcher, format!("it was not ready after {} s", BOOTING.as_secs()))
+            }
             State::Cleaning { cancelled, .. } if runner.is_kept_waiting() => {
                 runner.state = State::Cleaning { until: Instant::now() + GRACE / 4, cancelled };
                 None
@@ -251,9 +275,7 @@ impl LiveLane {
     fn lose_active(&mut self, launcher: &Launcher) -> Option<News> {
         let Runner { worker, state, .. } = self.active.take()?;
         match state {
-            State::Running { not_begun: Some(run), since, .. } if self.restarts < BOOT_ATTEMPTS => {
-                (self.queued, self.restarts) = (Some((run, since)), self.restarts + 1);
-            }
+            State::Running { not_begun: Some(run), since, .. } => self.queued = Some((run, since)),
             State::Running { .. } | State::Overdue { .. } => {
                 let (ending, log) = worker.remains();
                 let signal =
@@ -265,16 +287,19 @@ impl LiveLane {
                 };
                 return Some(News::Ended(Outcome::new(Ending::Crashed(signal), message)));
             }
-            State::Booting => {
-                self.failures += 1;
-                self.queued.iter_mut().for_each(|(_, since)| *since = Instant::now());
-                if self.failures >= BOOT_ATTEMPTS {
-                    return self.queued.take().map(|_| News::Failed(worker.cause_of_death()));
-                }
-            }
-            State::Ready | State::Cleaning { .. } => {}
+            State::Booting => {}
+            State::Ready | State::Cleaning { .. } => return self.advance(launcher),
         }
-        self.advance(launcher)
+        self.replace(launcher, worker.cause_of_death())
+    }
+
+    /// Tries another runner in place of one that never began the run, if that is worth it.
+    fn replace(&mut self, launcher: &Launcher, cause: String) -> Option<News> {
+        self.queued.iter_mut().for_each(|(_, since)| *since = Instant::now());
+        match self.losses.bear(&cause) {
+            true => self.advance(launcher),
+            false => self.queued.take().map(|_| News::Failed(cause)),
+        }
     }
 
     /// Gets the queued run going, if there is one.
@@ -291,7 +316,7 @@ impl LiveLane {
         if let State::Ready = runner.state {
             let (run, _) = self.queued.take()?;
             runner.worker.send(ToRunner::Run(run.clone()));
-            runner.last_start = runner.worker.time_used().map(|used| (Instant::now(), used));
+            runner.mark_time();
             let limit = launcher.live_time().saturating_add(if run.probes == Probes::Steps {
                 STEPPING
             } else {
@@ -308,7 +333,7 @@ impl LiveLane {
 
     /// Boots a spare if there is none. This takes a moment, so it is left until nothing waits.
     pub fn replenish(&mut self, launcher: &Launcher) {
-        if self.spare.is_none() && self.boot.is_some() && self.failures == 0 {
+        if self.spare.is_none() && self.boot.is_some() && self.losses.is_none() {
             self.spare = self.spawn(launcher).ok();
             self.spare
                 .iter()
@@ -320,6 +345,6 @@ impl LiveLane {
     fn spawn(&self, launcher: &Launcher) -> std::io::Result<Runner> {
         let worker =
             launcher.spawn_guarded(self.boot.as_ref().ok_or(std::io::ErrorKind::NotFound)?)?;
-        Ok(Runner { worker, state: State::Booting, is_warmed: false, last_start: None })
+        Ok(Runner { worker, state: State::Booting, is_warmed: false, last_asked: None })
     }
 }

@@ -14,6 +14,7 @@ mod feed;
 mod full_lane;
 mod launch;
 mod live_lane;
+mod losses;
 mod refusal;
 mod support;
 mod trial;

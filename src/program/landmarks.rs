@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::keywords::is_keyword;
+use crate::text::line_breaks;
 use crate::text::tokens::{Kind, code_tokens};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,11 +43,13 @@ impl Landmarks {
         // The last two tokens, and what the last one closed or ended.
         let (mut before, mut closed, mut ended) = ([("", false); 2], None, None::<LastAssignment>);
         for token in code_tokens(java) {
-            line += java[counted..token.start].bytes().filter(|&byte| byte == b'\n').count() as u32;
+            line += line_breaks(&java.as_bytes()[counted..token.start]) as u32;
             counted = token.start;
             let (just_closed, just_ended) = (closed.take(), ended.take());
             let word = before[1].1.then_some(before[1].0);
-            if let ("{" | "throws", Some((line, name))) = (token.text, just_closed) {
+            if let ("{" | "throws", Some((line, name))) = (token.text, just_closed)
+                && !is_keyword(name)
+            {
                 landmarks.headers.push((own_line(line), String::from(name)));
             }
             match (token.text, levels.last_mut(), word) {
@@ -105,6 +109,11 @@ impl Landmarks {
         first..=lines.map(|it| *it.end()).max().unwrap_or(0)
     }
 
+    /// What probes take from here, apart from lines.
+    pub fn names(&self) -> Vec<(&str, Option<char>)> {
+        self.last_assignments.iter().map(|it| (&*it.name, it.descriptor)).collect()
+    }
+
     pub fn last_assignment(&self, line: u32) -> Option<&LastAssignment> {
         self.last_assignments.iter().find(|assignment| assignment.lines.contains(&line))
     }
@@ -118,6 +127,7 @@ mod tests {
     fn headers_and_last_assignments_are_found() {
         let java = "int f(int n)\nthrows E {\nif (n > f(1)) {\nint a = 1;\nboolean b = true, odd = a == g(x -> { y = 1; z(); },\n2);\n}\n}";
         let landmarks = Landmarks::of(java, |line| line);
+        assert_eq!(landmarks.headers, [(1, "f".into())]);
         assert_eq!((landmarks.header("f", 3), landmarks.header("g", 9)), (Some(1), None));
         assert_eq!(
             landmarks.last_assignments,

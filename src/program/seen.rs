@@ -32,8 +32,13 @@ impl Seen {
         self.files.extend(other.files.clone());
     }
 
+    /// Those that were searched for sources, classes and jars. Not all of them exist.
     pub fn folders(&self) -> Vec<PathBuf> {
         self.folders.keys().cloned().collect()
+    }
+
+    pub fn class_files(&self) -> Vec<(&PathBuf, &Option<Stamp>)> {
+        self.files.iter().filter(|(path, _)| path.extension() == Some("class".as_ref())).collect()
     }
 
     pub fn is_unchanged(&self) -> bool {

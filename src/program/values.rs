@@ -61,6 +61,13 @@ pub struct Warning {
 }
 
 impl Values {
+    /// Whether more is to be said of the line than that it ran once.
+    pub fn speaks_of(&self, place: &Place) -> bool {
+        let is_plain = |line: &LineValues| line.series.is_empty() && line.hits <= 1;
+        self.lines.iter().any(|line| line.place == *place && !is_plain(line))
+            || self.warnings.iter().any(|warning| warning.place == *place)
+    }
+
     /// The same for a text in which the lines have moved. Lines that were joined become one.
     pub fn moved(&self, map: &LineMap) -> Self {
         let mut moved = self.clone();

@@ -132,6 +132,8 @@ pub struct Compilation {
     pub build: Arc<Build>,
     /// Equal for builds that differ at most in line numbers, and have the same libraries.
     pub behaviour: [u8; 32],
+    /// It differs only in a build that takes on the behaviour of the splice that it has confirmed.
+    pub own_behaviour: [u8; 32],
     pub reused: bool,
     pub made: Made,
 }
@@ -151,6 +153,7 @@ impl Compilation {
             entry: Entry::Broken,
             build: Arc::new(Build { class_path, ..Build::default() }),
             behaviour: [0; 32],
+            own_behaviour: [0; 32],
             reused: false,
             made: Made::Whole,
         }

@@ -48,7 +48,7 @@ impl Scope {
             (self.sources, self.folders, self.libraries) = Default::default();
         }
         self.sources.extend(compiled.sources.iter().cloned());
-        self.folders.extend(compiled.folders.iter().cloned());
+        self.folders.extend(compiled.seen.folders());
         if let Some((root, libraries)) = compiled.class_path.split_last() {
             // The root may be a home folder, so it is never watched as a whole, even for `-cp .`.
             self.libraries.extend(libraries.iter().filter(|entry| *entry != root).cloned());

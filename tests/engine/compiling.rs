@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use jlive::engine::{Compiled, Event};
-use jlive::program::Entry;
+use jlive::program::{Entry, Made};
 
 use crate::session::on_each_jdk;
 use crate::support::program;
@@ -46,7 +46,9 @@ fn unchanged_text_is_not_compiled_again_unless_a_sibling_changed() {
             session.sandbox.write("Helper.java", helper("", "Helper", value));
             session.start_files(&main);
             assert_eq!(session.ends_well(), value.to_string());
-            assert!(session.check(&main).reused);
+            // After a slow compile, the sibling is old enough for the build to go to the disk.
+            let again = session.check(&main);
+            assert!(again.reused || again.made == Made::Kept);
         }
         session.start_files(&[main[0], ("Helper.java", &helper("", "Helper", 3))]);
         assert_eq!(session.ends_well(), "3", "an unsaved buffer wins");
@@ -86,6 +88,48 @@ fn a_replaced_jar_is_read_again() {
                 "lib/tool.jar",
                 &[("Tool.java", &(helper("", "Tool", value) + extra))],
                 &[],
+            );
+            assert_eq!(session.output_of("System.out.print(Tool.value());"), value.to_string());
+        }
+    });
+}
+
+#[test]
+fn a_jar_that_only_a_manifest_names_counts_too() {
+    on_each_jdk(|session| {
+        let manifest = session.sandbox.write("manifest", "Class-Path: ../deps/a%20b.jar app.jar\n");
+        let app = session.sandbox.write("lib/app.jar", "");
+        assert!(
+            session
+                .sandbox
+                .tool("jar")
+                .arg("cfm")
+                .args([app, manifest])
+                .status()
+                .unwrap()
+                .success()
+        );
+        for value in ["1", "22"] {
+            let source = format!("public class Lib {{ public static final int N = {value}; }}");
+            session.sandbox.jar("deps/a b.jar", &[("Lib.java", &source)], &[]);
+            assert_eq!(session.output_of("System.out.print(Lib.N);"), value);
+        }
+    });
+}
+
+#[test]
+fn a_replaced_class_file_has_the_program_run_again() {
+    on_each_jdk(|session| {
+        for value in [1, 22] {
+            let source = session.sandbox.write("elsewhere/Tool.java", helper("", "Tool", value));
+            let mut javac = session.sandbox.tool("javac");
+            assert!(
+                javac
+                    .arg("-d")
+                    .args([session.sandbox.folder(), source])
+                    .status()
+                    .unwrap()
+                    .success()
             );
             assert_eq!(session.output_of("System.out.print(Tool.value());"), value.to_string());
         }

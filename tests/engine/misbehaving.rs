@@ -10,6 +10,7 @@ use rustix::process::Signal;
 
 use crate::session::{Session, on_each_jdk, on_each_jdk_with};
 use crate::support::processes::{children, is_running, signal, wait_until};
+use crate::support::{JLIVE, Sandbox, jdks};
 
 fn short_limit(settings: &mut Settings) {
     settings.live_limits.time = Some(Duration::from_millis(1500));
@@ -163,6 +164,36 @@ fn cutting_a_run_short_never_breaks_a_later_one() {
             }
         },
     );
+}
+
+#[test]
+fn workers_that_are_killed_as_they_boot_are_replaced_but_not_for_ever() {
+    let jdk = jdks().remove(0);
+    let tools = Sandbox::new(&jdk);
+    // A worker uses up one of these files, if there is any, and is then killed.
+    let (doomed, starter) = (tools.folder().join("doomed"), tools.folder().join("starter"));
+    let script = "for it in \"${0%/*}\"/doomed/*; do rm \"$it\" 2>/dev/null && kill -9 $$; done";
+    // Another process writes it, as a child that inherited its descriptor would keep it from running.
+    let source = tools.write("source", format!("#!/bin/sh\n{script}\nexec '{JLIVE}' \"$@\"\n"));
+    assert!(tools.command("install").args([&source, &starter]).status().unwrap().success());
+    let doom = |count| (0..count).for_each(|n| drop(tools.write(format!("doomed/{n}"), "")));
+    let session = &mut Session::new(jdk, |settings| settings.executable = Some(starter.clone()));
+    doom(8);
+    next_one_works(session);
+    assert_eq!(doomed.read_dir().unwrap().count(), 0);
+
+    // This takes its runner with it, and such an engine keeps no spare.
+    assert_eq!(session.run("System.exit(3);").ending, Ending::Exited(3));
+    doom(8);
+    next_one_works(session);
+    assert_eq!(session.run("System.exit(3);").ending, Ending::Exited(3));
+    doom(20);
+    session.start("");
+    assert_eq!(
+        session.failure(),
+        "cannot start a JVM for the program: the JVM was ended by SIGKILL"
+    );
+    assert_eq!(doomed.read_dir().unwrap().count(), 8);
 }
 
 #[test]

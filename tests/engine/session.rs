@@ -26,6 +26,8 @@ pub struct Session {
     pub last_replayed: Option<usize>,
 }
 
+const PATIENCE: Duration = Duration::from_secs(120);
+
 /// Runs `test` on each JDK of the machine.
 pub fn on_each_jdk(test: impl Fn(&mut Session)) {
     on_each_jdk_with(|_| {}, test);
@@ -186,8 +188,17 @@ impl Session {
         }
     }
 
+    /// Waits for the engine to say what it cannot do.
+    pub fn failure(&mut self) -> String {
+        loop {
+            if let Event::Failed(cause) = self.events.recv_timeout(PATIENCE).unwrap() {
+                return cause;
+            }
+        }
+    }
+
     fn next(&mut self) -> Event {
-        let event = self.events.recv_timeout(Duration::from_secs(120)).unwrap();
+        let event = self.events.recv_timeout(PATIENCE).unwrap();
         match &event {
             Event::Failed(cause) => panic!("{cause}"),
             Event::Started { .. } => {

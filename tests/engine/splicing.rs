@@ -186,8 +186,8 @@ fn a_comment_restarts_nothing_before_a_splice_or_after_it() {
             let made = session.edit(&[("Main.java", &with_two(statement, end))]).made;
             (made, is_moved(session))
         };
-        assert_eq!(edit("if (n > 0) show(\"a\");", ""), (Made::Whole, false));
-        assert_eq!(edit("\nif (n > 0) /* why */ show(\"a\");", ""), (Made::Spliced, true));
+        assert_eq!(edit("\nif (n > 0) show(\"a\");", ""), (Made::Whole, false));
+        assert_eq!(edit("\n\nif (n > 0) /* why */ show(\"a\");", ""), (Made::Spliced, true));
         assert_eq!(edit("show(\"b\");", ""), (Made::Spliced, false));
         assert_eq!(edit("show(\"b\"); // why", ""), (Made::Spliced, true));
         let same = session.snapshot(&[("Main.java", &with_two("show(\"b\"); // why", ""))]);

@@ -166,6 +166,33 @@ fn values_come_while_it_waits_and_move_with_their_lines() {
 }
 
 #[test]
+fn values_stay_right_through_edits_that_leave_the_bytecode_as_it_was() {
+    on_each_jdk(|session| {
+        let mut body = "int a = 1; int b = 2;\nif (a < b) System.out.print(a);\nSystem.out.println(\"a\".trim());\n\
+            class Sums { static int twice(int n) {\nreturn 2 * n; } }\n\
+            for (int i = 1; i < 3; i++) {\nint sq = Sums.twice(i);\n}\nSums.twice(9);".to_owned();
+        session.output_of(&body);
+        for (from, to, runs_again, line, shown) in [
+            ("System.out.print(a);", "{ System.out.print(a); }", false, 6, "×3 n = 1, 2, 9"),
+            (".trim()", "\n.trim()", false, 7, "×3 n = 1, 2, 9"),
+            ("int sq", "int square", true, 10, "×2 square = 2, 4"),
+            ("1; int b", "1;\nint b", true, 4, "×1 b = 2"),
+        ] {
+            body = body.replace(from, to);
+            session.edit(&[("Main.java", &program(&body))]);
+            let ran = session.until(|event| match event {
+                Event::Moved { .. } => Some(false),
+                event => matches!(event, Event::Finished { .. }).then_some(true),
+            });
+            if !ran {
+                session.until(|event| matches!(event, Event::Values { .. }).then_some(()));
+            }
+            assert_eq!((ran, &*session.line(line)), (runs_again, shown), "{to}");
+        }
+    });
+}
+
+#[test]
 fn failures_come_with_their_variables_even_after_a_cut() {
     on_each_jdk_with(
         |settings| settings.live_limits.time = Some(Duration::from_secs(3)),

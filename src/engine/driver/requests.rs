@@ -11,7 +11,7 @@ use crate::engine::{
     Compiled, Event, Invocation, LiveRun, Request, RunId, RunKind, Streams, Then, TrialEvent,
     refusal,
 };
-use crate::program::{Build, Ending, Entry, LineMap, Made, Outcome, Values};
+use crate::program::{Build, Ending, Entry, LineMap, Made, Outcome, Place, Values};
 use crate::protocol::{Compilation, ToRunner};
 use crate::sys;
 
@@ -27,6 +27,13 @@ pub struct LastLive {
     /// What it has recorded, and where its lines are now.
     pub values: Option<Values>,
     pub lines: LineMap,
+}
+
+impl LastLive {
+    /// Whether anything on the screen may come from this line of the run's text.
+    fn speaks_of(&self, line: &Place) -> bool {
+        self.showed_lines || self.values.as_ref().is_some_and(|values| values.speaks_of(line))
+    }
 }
 
 impl Driver {
@@ -135,9 +142,10 @@ impl Driver {
             last.behaviour == Some(compilation.behaviour) && last.how == *how
         };
         let Some(last) = self.last_live.as_mut().filter(same) else { return false };
+        let is_over = self.present.is_none();
         match bytecode::line_map(&last.build, &compilation.build) {
-            // When a line is split, only a new run can tell which part a shown number meant.
-            Ok((lines, exact)) if exact || !last.showed_lines => {
+            // When a line is split, only a new run can tell which part is meant.
+            Ok(lines) if lines.split().iter().all(|line| is_over && !last.speaks_of(line)) => {
                 last.lines = lines.clone();
                 self.outbox.send(Event::Moved { run: last.run, revision, lines });
                 self.publish_values();
@@ -202,7 +210,7 @@ fn summary(revision: u64, compilation: &Compilation, elapsed: Duration) -> Compi
         diagnostics,
         entry,
         sources,
-        folders: seen.folders(),
+        seen,
         class_path: build.class_path.clone(),
         behaviour: compilation.behaviour,
         reused,

@@ -98,7 +98,8 @@ impl App {
     }
 
     fn on_compiled(&mut self, compiled: Compiled) -> Redraw {
-        let Compiled { revision, program, diagnostics, entry, sources, elapsed, .. } = compiled;
+        let Compiled { revision, program, diagnostics, entry, sources, seen, elapsed, .. } =
+            compiled;
         let request = self.runs.request(revision).cloned();
         let earlier = self.runs.sent.iter_mut().take_while(|sent| sent.revision < revision);
         earlier.for_each(|sent| sent.texts.clear());
@@ -121,7 +122,7 @@ impl App {
         let is_partial =
             entry == Entry::Broken && sources.iter().all(|s| self.runs.sources.contains(s));
         if sources != self.runs.sources && !is_partial {
-            self.disk.send(Job::Watch(sources.clone()));
+            self.disk.send(Job::Watch(sources.clone(), seen));
             self.runs.sources = sources;
         }
         let is_runnable = matches!(entry, Entry::Main { .. });

@@ -15,6 +15,7 @@ use crate::cases::{Case, CaseFiles};
 use crate::config::ProgramSettings;
 use crate::editor::{DiskFile, Draft, FileError};
 use crate::learn::{Change, ProgressFile};
+use crate::program::Seen;
 use crate::text::Position;
 use crate::tui::theme::{ColorDepth, Theme};
 
@@ -42,8 +43,8 @@ pub enum Job {
     Check(DocumentId),
     /// Forget the document and its draft.
     Close(DocumentId),
-    /// The sources that the program was compiled from.
-    Watch(Vec<PathBuf>),
+    /// The sources that the program was compiled from, and the disk as that compile saw it.
+    Watch(Vec<PathBuf>, Arc<Seen>),
     ListFiles(PathBuf),
     ListThemes(ColorDepth),
     SaveTheme(String),

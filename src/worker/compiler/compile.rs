@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use jni::Env;
+use serde::Serialize;
 
 use super::diagnostics::{self, COMPACT_SOURCES};
 use super::disk::Disk;
@@ -18,8 +19,8 @@ use super::splicing::{self, Bases, Compiled};
 use super::users::users;
 use crate::bytecode::{self, MainRules};
 use crate::program::{
-    BodyEdit, Build, CompileOptions, Diagnostic, Entry, Hints, Made, Seen, Severity, Snapshot,
-    Source,
+    BodyEdit, Build, CompileOptions, Diagnostic, Entry, Hints, Landmarks, Made, Seen, Severity,
+    Snapshot, Source,
 };
 use crate::protocol::{Boot, Compilation};
 use crate::text::LineIndex;
@@ -84,6 +85,12 @@ impl Compiler {
             None => None,
         };
         let mut compilation = spliced.map_or_else(|| self.compile_anew(env, snapshot, also), Ok)?;
+        let mut seen = self.take_seen();
+        if let Some((base, _)) = edited.filter(|_| compilation.made == Made::Spliced) {
+            seen.extend(&base.compilation.seen);
+        }
+        compilation.behaviour = mixed(&compilation.behaviour, seen.class_files())?;
+        (compilation.own_behaviour, compilation.seen) = (compilation.behaviour, seen.into());
         if let Some(spliced) = same.filter(|spliced| spliced.is_confirmed_by(&compilation)) {
             compilation.made = Made::Confirmed;
             if compilation.entry != Entry::Broken {
@@ -95,11 +102,6 @@ impl Compiler {
         {
             compilation.behaviour = running;
         }
-        let mut seen = self.take_seen();
-        if let Some((base, _)) = edited.filter(|_| compilation.made == Made::Spliced) {
-            seen.extend(&base.compilation.seen);
-        }
-        compilation.seen = seen.into();
         let compiled = self.last.insert(Compiled::new(snapshot, also, compilation));
         self.bases.note(compiled);
         Ok(compiled.compilation.clone())
@@ -338,8 +340,13 @@ impl Compiler {
 }
 
 fn behaviour(build: &Build, sources: &mut Sources) -> anyhow::Result<[u8; 32]> {
-    let start = postcard::to_extend(&(&build.main, sources.stamped_class_path()), Vec::new())?;
-    Ok(blake3::keyed_hash(&bytecode::behaviour(&build.classes)?, &start).into())
+    let names: Vec<_> = build.landmarks.values().map(Landmarks::names).collect();
+    mixed(&bytecode::behaviour(&build.classes)?, (&build.main, sources.stamped_class_path(), names))
+}
+
+/// A hash that changes with either.
+fn mixed(hash: &[u8; 32], more: impl Serialize) -> anyhow::Result<[u8; 32]> {
+    Ok(blake3::keyed_hash(hash, &postcard::to_stdvec(&more)?).into())
 }
 
 /// The text of each name that javac could not resolve.

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
+use super::manifest;
 use super::outline::Outline;
 use crate::program::Seen;
 use crate::sys::watching;
@@ -17,6 +18,7 @@ pub struct Disk {
     encoding: &'static Encoding,
     seen: Seen,
     neighbours: HashMap<PathBuf, (Stamp, Rc<Neighbour>)>,
+    manifests: HashMap<PathBuf, (Stamp, Vec<PathBuf>)>,
 }
 
 /// Changes when a file does. `None` for one that is missing.
@@ -34,7 +36,12 @@ pub struct Neighbour {
 
 impl Disk {
     pub fn new(encoding: &'static Encoding) -> Self {
-        Self { encoding, seen: Seen::default(), neighbours: HashMap::new() }
+        Self {
+            encoding,
+            seen: Seen::default(),
+            neighbours: HashMap::new(),
+            manifests: HashMap::new(),
+        }
     }
 
     /// What was looked at since the last call.
@@ -59,6 +66,26 @@ impl Disk {
             return Err(std::io::Error::other("it is not a file").into());
         }
         text::decode_source(File::open(path)?, self.encoding)
+    }
+
+    /// `class_path`, and all that the manifests of its jars lead to.
+    pub fn libraries(&mut self, class_path: &[PathBuf]) -> Vec<PathBuf> {
+        let (mut all, mut visited, mut next) = (class_path.to_vec(), Vec::new(), 0);
+        while let Some(entry) = all.get(next).cloned() {
+            next += 1;
+            // Jars may name each other, and by ever longer paths.
+            let stamp = self.stamp(&entry);
+            if visited.contains(&stamp) || !entry.is_file() {
+                continue;
+            }
+            visited.push(stamp);
+            let known = self.manifests.entry(entry.clone()).or_default();
+            if known.0 != stamp {
+                *known = (stamp, manifest::libraries(&entry));
+            }
+            all.extend(known.1.iter().cloned());
+        }
+        all
     }
 
     pub fn neighbour(&mut self, path: &Path) -> Rc<Neighbour> {

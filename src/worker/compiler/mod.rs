@@ -9,6 +9,7 @@ mod entry;
 mod image;
 mod javac;
 mod layout;
+mod manifest;
 mod outline;
 mod sources;
 mod splicing;

@@ -19,6 +19,8 @@ pub struct Sources {
     pub disk: Disk,
     pub layout: Layout,
     pub class_path: Vec<PathBuf>,
+    /// The class path, with what its jars add to it.
+    libraries: Vec<PathBuf>,
     buffers: Vec<Source>,
     /// What javac has read in this attempt.
     pub read: BTreeMap<PathBuf, Rc<Unit>>,
@@ -74,8 +76,10 @@ impl Sources {
         buffers: &[Source],
         options: &CompileOptions,
     ) -> Self {
+        let class_path = layout.class_path(options, &mut disk);
         Self {
-            class_path: layout.class_path(options, &mut disk),
+            libraries: disk.libraries(&class_path),
+            class_path,
             disk,
             layout,
             buffers: buffers.to_vec(),
@@ -92,7 +96,7 @@ impl Sources {
 
     /// The class path, in a form that changes when one of its jars does.
     pub fn stamped_class_path(&mut self) -> Vec<(PathBuf, Stamp)> {
-        self.class_path.iter().map(|entry| (entry.clone(), self.disk.stamp(entry))).collect()
+        self.libraries.iter().map(|entry| (entry.clone(), self.disk.stamp(entry))).collect()
     }
 
     /// Whether the last attempt showed that javac was offered the wrong files.
@@ -115,7 +119,7 @@ impl Sources {
     /// The source of each class of `package`, by binary name.
     pub fn offer(&mut self, package: &str) -> BTreeMap<String, PathBuf> {
         self.packages.insert(package.to_owned());
-        for entry in &self.class_path {
+        for entry in &self.libraries {
             // javac lists these itself, but the result depends on them.
             for class in self.disk.files(&in_package(entry, package), "class") {
                 self.disk.stamp(&class);

@@ -13,6 +13,7 @@ use encoding_rs::Encoding;
 use super::{Destination, DiskEvent, DocumentId, Opened};
 use crate::config::{Outside, ProgramSettings, Workspace};
 use crate::editor::{DiskFile, Drafts, FileError, scratch_path};
+use crate::program::Seen;
 use crate::text::Position;
 use crate::tui::document::file_name;
 use crate::watch::{Subject, Watcher};
@@ -28,6 +29,8 @@ pub struct Store {
     files: BTreeMap<DocumentId, Tracked>,
     last_id: u32,
     sources: Vec<PathBuf>,
+    /// What their compile saw, until they are watched.
+    unwatched: Option<Arc<Seen>>,
     watcher: Option<Watcher>,
 }
 
@@ -64,6 +67,7 @@ impl Store {
             files,
             last_id: 0,
             sources,
+            unwatched: None,
             watcher: None,
         };
         (store, receiver)

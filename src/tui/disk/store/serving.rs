@@ -35,6 +35,9 @@ impl Store {
                     Ok(Sighting::Watching) => {
                         let open = self.files.values().map(|file| file.seen.path().to_owned());
                         self.check(&open.collect());
+                        if self.unwatched.take().is_some_and(|seen| !seen.is_unchanged()) {
+                            self.send(DiskEvent::SourceChanged);
+                        }
                     }
                     Ok(Sighting::Polling(_)) => {}
                     Err(_) => sightings = never(),
@@ -87,8 +90,8 @@ impl Store {
                 self.files.remove(&id);
                 self.watch();
             }
-            Job::Watch(sources) => {
-                self.sources = sources;
+            Job::Watch(sources, seen) => {
+                (self.sources, self.unwatched) = (sources, Some(seen));
                 self.watch();
             }
             Job::ListFiles(folder) => {
