@@ -34,6 +34,8 @@ fn verdicts_follow_the_text_and_a_chosen_case_shows_its_run() {
         ide.rewrite(&adder("a + c")).expect_status("1 error").send(LIST).wait_for("ms (older)");
         ide.escape().rewrite(&adder("a + b + 0 / (b - 41)"));
         ide.wait_for("case 2: runtime error").wait_for("ArithmeticException: / by zero");
+        ide.send(NEXT).wait_for("at Main.main").expect_problem("/ by zero");
+        assert!(!ide.text().contains("answers again"), "{}", ide.text());
     });
 }
 

@@ -76,6 +76,9 @@ impl App {
             }
             Event::Finished { run, outcome, elapsed, last_replayed } => {
                 let elapsed = elapsed + self.runs.compile_time;
+                // A case's input is not to blame, and is not the user's to answer again.
+                let is_case = self.program().is_some_and(|program| program.case.is_some());
+                let last_replayed = last_replayed.filter(|_| !is_case);
                 return self.on_finished(run, Finish { outcome, elapsed, last_replayed });
             }
         }
