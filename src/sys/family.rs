@@ -18,6 +18,10 @@ impl Family {
         Self(descendants(ancestor))
     }
 
+    pub fn children_of(parent: u32) -> Self {
+        Self(children(parent))
+    }
+
     pub fn extend(&mut self, more: Self) {
         self.0.extend(more.0);
     }

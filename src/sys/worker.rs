@@ -7,10 +7,15 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions as Wait};
+
+use super::family::Family;
+
+const SLOW_SPAWN: Duration = Duration::from_millis(100);
 
 /// The path that runs this very binary, on Linux even after an upgrade has replaced it.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -39,6 +44,13 @@ pub fn spawn_connected(mut command: Command) -> io::Result<(Child, UnixStream)> 
     let _only_one = INHERITING.lock();
     let (ours, theirs) = UnixStream::pair()?;
     fcntl_setfd(&theirs, FdFlags::empty())?;
+    // Spawning returns only once the child has reached `exec`, and something may stop it before.
+    let (_spawning, spawned) = crossbeam_channel::bounded::<()>(0);
+    std::thread::Builder::new().spawn(move || {
+        while spawned.recv_timeout(SLOW_SPAWN).is_err_and(|error| error.is_timeout()) {
+            Family::children_of(std::process::id()).signal(libc::SIGCONT);
+        }
+    })?;
     Ok((command.arg0("jlive").arg(theirs.as_raw_fd().to_string()).spawn()?, ours))
 }
 
@@ -153,4 +165,18 @@ pub fn release_free_memory() {
 pub fn exit_now(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(status) }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_child_that_is_stopped_before_it_has_started_goes_on() {
+        let mut command = Command::new("sh");
+        let stop = || Ok(process::kill_process(process::getpid(), Signal::STOP)?);
+        // SAFETY: the closure only makes system calls.
+        unsafe { command.args(["-c", "exit 7"]).pre_exec(stop) };
+        assert_eq!(spawn_connected(command).unwrap().0.wait().unwrap().code(), Some(7));
+    }
 }
