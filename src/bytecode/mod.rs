@@ -2,6 +2,7 @@
 
 mod entry;
 mod heading;
+mod kept;
 mod lines;
 mod literals;
 mod meaning;
@@ -28,7 +29,7 @@ pub use probes::{
     Home, Kind, MethodName, PROBE, Probed, Site, Type, Used, loops_around, used_on_line,
 };
 pub use references::{Reference, redirect_call, references};
-pub use splice::{agree, has_method, splice};
+pub use splice::{agree, has_method, keepable, splice};
 pub use swap::{Changed, Obstacle, Versions, mark_calls, plan_swap};
 pub use usage::{Usage, UsageKind, usages};
 

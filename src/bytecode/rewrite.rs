@@ -50,6 +50,8 @@ pub struct Insertions {
     pub before: BTreeMap<usize, Vec<u8>>,
     /// Takes the place of an instruction that does not jump, and does to the stack what that did.
     pub instead: BTreeMap<usize, Vec<u8>>,
+    /// The lines of that, by their offsets in it, where it is not on the instruction's line.
+    pub lines: BTreeMap<usize, Vec<(usize, u32)>>,
     /// Runs when the instruction has completed and goes on to the next.
     pub after: BTreeMap<usize, Vec<u8>>,
     /// The most stack that any of it needs.
@@ -279,8 +281,11 @@ pub fn rewritten(code: &Code, insertions: &Insertions) -> Option<Vec<u8>> {
             "StackMapTable" | "LineNumberTable" | "LocalVariableTable" | "LocalVariableTypeTable"
         ) {
             attributes.push(
-                [&attribute.name_index.to_be_bytes()[..], &sized(&moved(attribute, &moves)?)]
-                    .concat(),
+                [
+                    &attribute.name_index.to_be_bytes()[..],
+                    &sized(&moved(attribute, &moves, insertions)?),
+                ]
+                .concat(),
             );
         }
     }
@@ -357,7 +362,7 @@ fn write_instruction(body: &mut Vec<u8>, instruction: &Instruction, moves: &Move
 }
 
 /// The content of one of the tables that refer to offsets.
-fn moved(attribute: &Attribute, moves: &Moves) -> Option<Vec<u8>> {
+fn moved(attribute: &Attribute, moves: &Moves, insertions: &Insertions) -> Option<Vec<u8>> {
     let label = |offset: usize| u16::try_from(moves.label(offset)?).ok();
     // The first line, and the parameters, cover the code that runs at entry too.
     let start = |offset: u16| if offset == 0 { Some(0) } else { label(offset.into()) };
@@ -366,8 +371,15 @@ fn moved(attribute: &Attribute, moves: &Moves) -> Option<Vec<u8>> {
         "StackMapTable" => return stack_map::moved(attribute.content, moves),
         "LineNumberTable" => {
             for [offset, line] in attribute.entries() {
-                out.extend(numbers([start(offset)?, line]));
+                let own = [(0, line.into())];
+                let lines = insertions.lines.get(&offset.into()).map_or(&own[..], Vec::as_slice);
+                for &(further, line) in lines {
+                    let start = start(offset)?.checked_add(further.try_into().ok()?)?;
+                    out.extend(numbers([start, line.try_into().ok()?]));
+                }
             }
+            let count = u16::try_from((out.len() - 2) / 4).ok()?;
+            out[..2].copy_from_slice(&count.to_be_bytes());
         }
         _ => {
             for [offset, length, name, descriptor, slot] in attribute.entries() {

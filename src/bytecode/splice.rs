@@ -1,46 +1,90 @@
 //! Puts one newly compiled method into a class that was compiled before.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use noak::AccessFlags;
 
+use super::kept::{is_straight, restoring};
 use super::meaning::Meaning;
+use super::probes::listing::Listing;
 use super::references::reference_at;
-use super::rewrite::Rewriter;
+use super::rewrite::{Insertions, Rewriter};
 use super::transplant::Transplant;
 use super::view::{ClassView, Method};
 use super::{is_lambda, is_numbered, opcodes};
+use crate::program::Kept;
 
-/// `old`, with the code that `new` has for the method `name` on `lines`, and for its lambdas.
+/// Its place in a `Code` attribute, after the length.
+const MAX_STACK: Range<usize> = 4..6;
+
+/// `old`, with the code that `new` has for the method `name` on `lines`, and for its lambdas. `new`
+/// has only stubs for the statements that are `kept`.
 ///
 /// `None` if `new` has no such method, or if compiling the whole class could change more than that.
 /// That is so wherever javac numbers things across a class, or adds members as they are needed.
-pub fn splice(old: &[u8], new: &[u8], name: &str, lines: &RangeInclusive<u32>) -> Option<Vec<u8>> {
+pub fn splice(
+    old: &[u8],
+    new: &[u8],
+    name: &str,
+    lines: &RangeInclusive<u32>,
+    kept: &[Kept],
+) -> Option<Vec<u8>> {
     let (old, new) = (ClassView::new(old).ok()?, ClassView::new(new).ok()?);
     let [method] = declared(&new, name, lines)[..] else { return None };
     let named = || old.methods.iter().filter(|one| one.name == name && !is_synthetic(one));
     let replaced = named().find(|one| one.descriptor == method.descriptor)?;
-    let (old_lambdas, new_lambdas) = (lambdas(&old, name)?, lambdas(&new, name)?);
-    let has_lambdas = !new_lambdas.is_empty();
+    let (all_lambdas, new_lambdas) = (lambdas(&old, name)?, lambdas(&new, name)?);
+    let keeper =
+        |lambda: &Method| kept.iter().find(|it| it.old_lines.contains(&first_line(lambda)));
+    let (kept_lambdas, old_lambdas): (Vec<_>, Vec<_>) =
+        all_lambdas.iter().copied().partition(|lambda| keeper(lambda).is_some());
+    // Each keeps its number only if as many come before it as did.
+    let before = |all: &[&Method], lines: &RangeInclusive<u32>| {
+        all.iter().filter(|lambda| first_line(lambda) < *lines.start()).count()
+    };
     if is_numbered(old.name)
         || old_lambdas.len() != new_lambdas.len()
-        || has_lambdas && named().count() > 1
+        || kept
+            .iter()
+            .any(|it| before(&old_lambdas, &it.old_lines) != before(&new_lambdas, &it.lines))
+        || !all_lambdas.is_empty() && named().count() > 1
+        || generated(&old, replaced, &all_lambdas)? != generated(&new, method, &new_lambdas)?
     {
         return None;
     }
-    if generated(&old, replaced, &old_lambdas)? != generated(&new, method, &new_lambdas)? {
-        return None;
-    }
+    let (old_code, new_code) = (replaced.code.as_ref()?, method.code.as_ref()?);
+    let restored = restoring([(&old, old_code), (&new, new_code)], kept)?;
     let names = new_lambdas.iter().zip(&old_lambdas).map(|(new, old)| (new.name, old.name));
     let mut rewriter = Rewriter::sharing(&old)?;
     let mut transplant = Transplant::new(&new, &mut rewriter, names.collect())?;
-    let mut parts = vec![(replaced.code.as_ref()?.span.clone(), transplant.code(method)?)];
+    let mut parts = vec![(old_code.span.clone(), transplant.code_with(method, &restored)?)];
     for (lambda, replaced) in new_lambdas.iter().zip(&old_lambdas) {
         parts.push((old.span_of(replaced)?, transplant.lambda(lambda)?));
     }
+    for lambda in kept_lambdas {
+        let (code, statement) = (lambda.code.as_ref()?, keeper(lambda)?);
+        let lines =
+            code.lines().into_iter().map(|(at, line)| (at, vec![(0, statement.moved(line))]));
+        rewriter.insert(code, &Insertions { lines: lines.collect(), ..Insertions::default() })?;
+    }
     parts.into_iter().for_each(|(span, bytes)| rewriter.replace(span, bytes));
     Some(rewriter.finish())
+}
+
+/// Those of the `statements` of the class's method `name` on `lines` that [`splice`] can keep.
+pub fn keepable(
+    class: &[u8],
+    name: &str,
+    lines: &RangeInclusive<u32>,
+    statements: &[Kept],
+) -> Vec<Kept> {
+    let Ok(class) = ClassView::new(class) else { return Vec::new() };
+    let [Method { code: Some(code), .. }] = declared(&class, name, lines)[..] else {
+        return Vec::new();
+    };
+    let listing = Listing::new(&class, code);
+    statements.iter().filter(|it| is_straight(&listing, it)).cloned().collect()
 }
 
 /// Whether the class has a method `name` with code on `lines`.
@@ -59,7 +103,10 @@ pub fn agree(one: &[u8], other: &[u8]) -> bool {
             let mut transplant = Transplant::new(view, &mut rewriter, Vec::new())?;
             let mut methods = Vec::new();
             for method in &view.methods {
-                let code = if method.code.is_some() { transplant.code(method)? } else { vec![] };
+                let mut code =
+                    if method.code.is_some() { transplant.code(method)? } else { vec![] };
+                // A splice may allow for more stack than its code needs.
+                code.get_mut(MAX_STACK).into_iter().for_each(|size| size.fill(0));
                 methods.push((method.name, method.descriptor, method.flags, code));
             }
             Some((head, fields, constants, methods))
@@ -67,6 +114,11 @@ pub fn agree(one: &[u8], other: &[u8]) -> bool {
         Some(describe(&views[0])? == describe(&views[1])?)
     };
     one == other || compare() == Some(true)
+}
+
+fn first_line(method: &Method) -> u32 {
+    let mut lines = method.code.iter().flat_map(|code| code.entries("LineNumberTable"));
+    lines.next().map_or(0, |[_, line]| line.into())
 }
 
 fn is_synthetic(method: &Method) -> bool {

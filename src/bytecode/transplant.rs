@@ -34,8 +34,16 @@ impl<'a, 'r> Transplant<'a, 'r> {
 
     /// The length and content of the method's `Code` attribute. `None` if it does not fit.
     pub fn code(&mut self, method: &Method) -> Option<Vec<u8>> {
+        self.code_with(method, &Insertions::default())
+    }
+
+    /// The same, with insertions that use the receiving class's constants.
+    pub fn code_with(&mut self, method: &Method, insertions: &Insertions) -> Option<Vec<u8>> {
         let code = method.code.as_ref()?;
-        let instructions = code.instructions.iter().map(|one| self.instruction(one));
+        let instructions = code.instructions.iter().map(|one| {
+            let is_replaced = insertions.instead.contains_key(&one.offset);
+            if is_replaced { Some(one.bytes.to_vec()) } else { self.instruction(one) }
+        });
         let instructions = instructions.collect::<Option<Vec<_>>>()?;
         let tables = code
             .attributes
@@ -62,7 +70,7 @@ impl<'a, 'r> Transplant<'a, 'r> {
                 })
                 .collect(),
         };
-        rewritten(&moved, &Insertions::default())
+        rewritten(&moved, insertions)
     }
 
     /// All of a lambda's method, as what it captures and throws may have changed too.

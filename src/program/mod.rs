@@ -15,6 +15,7 @@ mod seen;
 mod skeleton;
 mod snapshot;
 mod snippet;
+mod statements;
 mod swap;
 mod values;
 
@@ -36,5 +37,6 @@ pub use seen::Seen;
 pub use skeleton::{BodyEdit, Skeleton};
 pub use snapshot::{Snapshot, Source};
 pub use snippet::{Hints, Snippet};
+pub use statements::Kept;
 pub use swap::Swap;
 pub use values::{LineValues, Probes, STEP_LIMIT, Series, Values, Warning};

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::statements::{self, Kept};
 use super::{Bracket, Holds, brackets};
 use crate::text::tokens::code_tokens;
 
@@ -26,6 +27,9 @@ pub struct BodyEdit {
     /// The body's lines before the edit, and after.
     pub old_lines: RangeInclusive<u32>,
     pub lines: RangeInclusive<u32>,
+    /// The body's statements that are stubs in `java`, and where those are.
+    pub kept: Vec<Kept>,
+    stubs: Vec<Range<usize>>,
 }
 
 /// One with a body, and not within another's. Constructors do not count. Places are byte offsets.
@@ -54,7 +58,12 @@ impl Skeleton {
     }
 
     /// `None` unless `new` differs only inside one body, and that cannot affect any other code.
-    pub fn edit(&self, new: &str) -> Option<BodyEdit> {
+    /// `keepable` is given the method's name and old lines, and picks from its statements.
+    pub fn edit(
+        &self,
+        new: &str,
+        keepable: impl FnOnce(&str, &RangeInclusive<u32>, Vec<Kept>) -> Vec<Kept>,
+    ) -> Option<BodyEdit> {
         let old = &*self.text;
         let same = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
         let edited =
@@ -78,33 +87,34 @@ impl Skeleton {
         }
 
         let named: HashSet<_> = code_tokens(body).map(|token| token.text).collect();
-        let (mut java, mut from, mut at) = (String::new(), 0, 0..0);
+        let kept = keepable(&edited.name, &old_lines, statements::kept(old_body, body, first));
+        let (mut java, mut from, mut at, mut stubs) = (String::new(), 0, 0..0, Vec::new());
         for method in &self.methods {
             let name = &*method.name;
             let is_needed =
                 !method.overrides_nothing || named.contains(name) || self.used.contains(name);
-            let kept = if is_needed || method == edited { method.body.start } else { method.start };
-            java.push_str(&old[from..kept]);
+            let cut = if is_needed || method == edited { method.body.start } else { method.start };
+            java.push_str(&old[from..cut]);
             if method == edited {
                 at = units(&java)..units(&java) + units(body);
-                java.push_str(body);
+                stubs = push_stubbed(&mut java, body, &kept);
             } else {
                 java.push_str(if is_needed { STUB } else { "" });
-                java.extend(std::iter::repeat_n('\n', breaks(&old[kept..method.body.end])));
+                java.extend(std::iter::repeat_n('\n', breaks(&old[cut..method.body.end])));
             }
             from = method.body.end;
         }
         java.push_str(&old[from..]);
         let (method, real_start) = (edited.name.clone(), units(&old[..start]));
-        Some(BodyEdit { method, java, body: at, real_start, old_lines, lines })
+        Some(BodyEdit { method, java, body: at, real_start, old_lines, lines, kept, stubs })
     }
 }
 
 impl BodyEdit {
-    /// Takes an offset that is in the body from `java` to the edited source.
+    /// Takes an offset that is in the body, and in no stub, from `java` to the edited source.
     pub fn real_offset(&self, offset: usize) -> Option<usize> {
-        (self.body.start..=self.body.end)
-            .contains(&offset)
+        let is_stub = self.stubs.iter().any(|stub| stub.contains(&offset));
+        ((self.body.start..=self.body.end).contains(&offset) && !is_stub)
             .then(|| offset - self.body.start + self.real_start)
     }
 
@@ -116,6 +126,21 @@ impl BodyEdit {
             line
         }
     }
+}
+
+/// Adds `body` with all else on its line and at its offset. Returns where the stubs are.
+fn push_stubbed(java: &mut String, body: &str, kept: &[Kept]) -> Vec<Range<usize>> {
+    let (mut stubs, mut from, mut end) = (Vec::new(), 0, units(java));
+    for Kept { expression, stub, .. } in kept {
+        let (before, real) = (&body[from..expression.start], &body[expression.clone()]);
+        let spaces = " ".repeat(units(real) - breaks(real) - stub.len());
+        java.extend([before, stub, &spaces, &"\n".repeat(breaks(real))]);
+        let start = end + units(before);
+        (from, end) = (expression.end, start + units(real));
+        stubs.push(start..end);
+    }
+    java.push_str(&body[from..]);
+    stubs
 }
 
 fn breaks(text: &str) -> usize {
@@ -172,7 +197,7 @@ mod tests {
         static void idle() {\n}\nprivate void called() { }\nvoid one() { é(); }\nvoid two() { 0; }\n}";
 
     fn edit(from: &str, to: &str) -> Option<BodyEdit> {
-        Skeleton::of(OLD.into()).edit(&OLD.replace(from, to))
+        Skeleton::of(OLD.into()).edit(&OLD.replace(from, to), |_, _, all| all)
     }
 
     #[test]
@@ -196,6 +221,16 @@ mod tests {
         assert_eq!((&*edit.method, edit.moved(8), edit.moved(9)), ("two", 8, 10));
         let real = OLD.chars().position(|c| c == '0').unwrap() + 1;
         assert_eq!(edit.real_offset(edit.java.find("called();").unwrap()), Some(real));
+    }
+
+    #[test]
+    fn a_kept_statement_becomes_a_stub_of_its_size() {
+        let old = "class A { void one() {\nlong n = é(x ->\nx);\nend(); } }";
+        let edit =
+            Skeleton::of(old.into()).edit(&old.replace("end", "fin"), |_, _, all| all).unwrap();
+        assert_eq!(edit.java, "class A { void one() {\nlong n = 0       \n;\nfin(); } }");
+        let offsets = ["0", "fin"].map(|it| edit.real_offset(edit.java.find(it).unwrap()));
+        assert_eq!(offsets, [None, Some(old.find("end").unwrap() - 1)]);
     }
 
     #[test]

@@ -164,6 +164,111 @@ fn random_edits_give_what_whole_compiles_give() {
     });
 }
 
+/// Each line of `main` is one of these, of which the first is how it starts. Many change what
+/// the names in the others mean.
+const LINES: [&[&str]; 12] = [
+    &[
+        "int n = 3;",
+        "int n = # % 5;",
+        "long n = 3;",
+        "final int n = 2;",
+        "final int n = 4;",
+        "double pad# = 1; int n = 3;",
+        "int n;",
+        "",
+    ],
+    &[
+        "var scale = n;",
+        "var scale = n * 1.5;",
+        "Object scale = \"s#\";",
+        "\nlong a#, b#, scale = n;",
+    ],
+    &[
+        "",
+        "// #\n",
+        "int word = 1;",
+        "String field = \"local\";",
+        "if (!(args instanceof Object[] field && n > 0)) return;",
+        "if (n > 2) show(#); else show(0);",
+        "n++;",
+        "return;",
+        "show(missing#);",
+        "show(#",
+    ],
+    &[
+        "List<String> words = Stream.of(\"a\", \"bb\")\n.map(word -> word + n + field)\n.toList();",
+        "List<Object> words = Stream.of(#, 2)\n.<Object>map(word -> word * n).toList();",
+        "var words = Stream.of(\"c#\").map(word -> where()).toList();",
+    ],
+    &[
+        "",
+        "for (int i = 0; i < 2; i++) show(i + #);",
+        "try { show(1 / (n - 3)); } catch (RuntimeException e) { show(e); }",
+        "Runnable spare = () -> show(where()); spare.run();",
+    ],
+    &[
+        "long count = words.stream().filter(it -> it.hashCode() > 0).count();",
+        "int count = IntStream.range(0, #).map(it -> it % 2).sum();",
+        "boolean count = words.stream().anyMatch(Objects::isNull);",
+    ],
+    &[
+        "words.forEach(it ->\nshow(it + \" \" + scale + where()));",
+        "words.forEach(Main::show);",
+        "show(n > 2 ? words.stream().map(it -> it + \"#\").toList() : scale);",
+    ],
+    &["", "show(count);", "show(words + \"#\");", "\n\n", "int[] few = {#}; few[0]++;"],
+    &[
+        "Supplier<Supplier<String>> deep = () -> () ->\nwhere() + count;",
+        "Supplier<Supplier<String>> deep = () -> { int inner = #; return () -> where() + inner; };",
+    ],
+    &["show(deep.get().get());", "show(Optional.of(scale).map(it -> deep.get().get() + #));"],
+    &[
+        "",
+        "n = #;",
+        "Runnable spare = () -> show(where()); spare.run();",
+        "int it = #; show(it);",
+        "show(#);",
+    ],
+    &["Stream.of(\"x\", null)\n.map(String::length)\n.forEach(length -> show(length + where()));"],
+];
+
+#[test]
+fn random_edits_among_streams_give_what_whole_compiles_give() {
+    on_each_jdk(|session| {
+        let mut whole = Session::new(session.jdk.clone(), |_| {});
+        let mut dice = fastrand::Rng::with_seed(session.jdk.version.into());
+        let first = LINES.map(|choices| choices[0].to_owned());
+        let (mut sound, mut spliced) = (first.clone(), 0);
+        for number in 1..=100 {
+            let (mut lines, at) = (sound.clone(), dice.usize(..LINES.len() - 1));
+            let chosen = if dice.usize(..4) == 0 { 0 } else { dice.usize(..LINES[at].len()) };
+            lines[at] = LINES[at][chosen].replace('#', &number.to_string());
+            let text = format!(
+                "import java.util.*; import java.util.function.*; import java.util.stream.*;
+public class Main {{ static int field, n = 1;
+static void show(Object value) {{ System.out.println(value); }}
+static String where() {{ return Arrays.toString(new Throwable().getStackTrace()); }}
+public static void main(String[] args) {{\n{}\n}}\n}}",
+                lines.join("\n")
+            );
+            let files = [("Main.java", &*text)];
+            let (made, seen) = result(session, &files);
+            let expected = result(&mut whole, &[("Main.java", &format!("{text}// {number}"))]);
+            assert_eq!((Made::Whole, seen), expected, "edit {number} gave:\n{text}");
+            // The file is nearly all one method, so only keeping statements makes it worth a splice.
+            spliced += usize::from(made == Made::Spliced);
+            if made == Made::Spliced && dice.bool() {
+                let checked = session.submit(session.snapshot(&files), Then::Swap);
+                assert_eq!(checked.made, Made::Confirmed, "edit {number} gave:\n{text}");
+            }
+            if expected.1.contains("Main.main(") {
+                sound = lines;
+            }
+        }
+        assert!(spliced >= 30, "only {spliced} edits were spliced");
+    });
+}
+
 fn with_two(statement: &str, end: &str) -> String {
     let mut places = vec![Vec::new(); MAIN.matches('§').count()];
     places[4].push(statement.to_owned());

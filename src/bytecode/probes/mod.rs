@@ -3,7 +3,7 @@
 //! Each passes the number of its [`Site`], which says what the call means.
 
 mod instrument;
-mod listing;
+pub(super) mod listing;
 mod operands;
 mod probed;
 mod unchanged;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::diagnostics::Reported;
 use super::javac::Attempt;
 use crate::bytecode;
-use crate::program::{BodyEdit, Class, Diagnostic, Entry, Made, Skeleton, Snapshot};
+use crate::program::{BodyEdit, Class, Diagnostic, Entry, Kept, Made, Skeleton, Snapshot};
 use crate::protocol::Compilation;
 
 /// One request, and what came of it.
@@ -59,8 +59,13 @@ impl Compiled {
             }
             let Some(new) = partial.iter().find(|new| new.name == class.name) else { continue };
             if bytecode::has_method(&new.bytes, &edit.method, &edit.lines) {
-                class.bytes =
-                    bytecode::splice(&class.bytes, &new.bytes, &edit.method, &edit.lines)?;
+                class.bytes = bytecode::splice(
+                    &class.bytes,
+                    &new.bytes,
+                    &edit.method,
+                    &edit.lines,
+                    &edit.kept,
+                )?;
                 spliced += 1;
             }
         }
@@ -92,11 +97,18 @@ impl Compiled {
         if !is_alike || changed.next().is_some() || !is_plain(focus, &old.text) {
             return None;
         }
-        let edit =
-            self.skeleton.get_or_init(|| Skeleton::of(Arc::clone(&old.text))).edit(&new.text)?;
-        // A file that is nearly all one method has nothing to gain.
-        let saves_work =
-            self.compilation.sources.len() > 1 || edit.java.len() * 5 < new.text.len() * 4;
+        let keepable = |method: &str, lines: &_, statements: Vec<Kept>| {
+            let classes = self.compilation.build.classes.iter();
+            let own = classes.filter(|class| !statements.is_empty() && class.source == *focus);
+            own.flat_map(|class| bytecode::keepable(&class.bytes, method, lines, &statements))
+                .collect()
+        };
+        let skeleton = self.skeleton.get_or_init(|| Skeleton::of(Arc::clone(&old.text)));
+        let edit = skeleton.edit(&new.text, keepable)?;
+        // A file that is nearly all one method has nothing else to gain.
+        let saves_work = !edit.kept.is_empty()
+            || self.compilation.sources.len() > 1
+            || edit.java.len() * 5 < new.text.len() * 4;
         (saves_work && self.compilation.seen.is_unchanged()).then_some(edit)
     }
 }

@@ -42,7 +42,8 @@ fn work_on(sound: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
             (bytecode::used_on_line(bytes, "main", 19), bytecode::loops_around(bytes, "main", 19));
         let random = Reference { class: "java/lang/Math", member: Some("random") };
         bytecode::redirect_call(bytes, random, random);
-        let _ = (bytecode::agree(sound, bytes), bytecode::splice(bytes, sound, "main", &LINES));
+        let _ =
+            (bytecode::agree(sound, bytes), bytecode::splice(bytes, sound, "main", &LINES, &[]));
         let versions = Versions { name: "Sample", old: sound, new: bytes, loaded: false };
         if let Ok(changed) = bytecode::plan_swap(&[versions]) {
             let _ = bytecode::mark_calls(bytes, &changed, ["Hook", "called"], 1);
@@ -50,7 +51,7 @@ fn work_on(sound: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
         for first in [sound, EMPTY_CLASS] {
             let _ = bytecode::lift_literals(bytes, first, "Hook", &mut |_| Some(1));
         }
-        spliced = bytecode::splice(sound, bytes, "main", &LINES);
+        spliced = bytecode::splice(sound, bytes, "main", &LINES, &[]);
     });
     assert!(memory.bytes_max < MEMORY, "{} bytes for a class of {}", memory.bytes_max, bytes.len());
     spliced
