@@ -74,7 +74,7 @@ impl Terminal {
     /// Waits until all that was sent is on the screen.
     #[track_caller]
     pub fn catch_up(&mut self) -> &mut Self {
-        self.send(ctrl('g')).wait_for("Esc cancel").escape().wait_for("F1 help")
+        self.send(ctrl('g')).wait_for("Esc cancel").escape().wait_for_no("Esc cancel")
     }
 
     /// Replaces the cursor's line, in one edit.

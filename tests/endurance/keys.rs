@@ -59,7 +59,10 @@ fn the_buffer_equals_a_model() {
     for gesture in 1..=gestures {
         pair.gesture();
         if gesture % 50 == 0 {
-            pair.ide.catch_up().wait_for(&format!(" {}\n", pair.model.place()));
+            // What is said of a text with no class leaves no room for the place.
+            let place = format!(" {}\n", pair.model.place());
+            let is_right = |ide: &Terminal| ide.text().contains(&place) || ide.shows("no main");
+            pair.ide.catch_up().wait_until(&place, is_right);
             expect_saved(&mut pair.ide, &pair.model.text());
         }
     }

@@ -23,6 +23,7 @@ use crate::program::{
     Snapshot, Source,
 };
 use crate::protocol::{Boot, Compilation};
+use crate::sys::limits;
 use crate::text::LineIndex;
 
 pub struct Compiler {
@@ -393,6 +394,9 @@ fn crash_message(thrown: &str) -> String {
         Some(bad_option) => bad_option.trim_start_matches("error: ").to_owned(),
         None if thrown.contains("StackOverflowError") => {
             "this code is nested too deeply for javac".to_owned()
+        }
+        None if thrown.contains("OutOfMemoryError") => {
+            limits::blame(format!("javac failed: {thrown}"))
         }
         None => format!("javac failed on this source: {thrown}"),
     }

@@ -78,6 +78,8 @@ fn absurd_messages_do_the_ide_no_harm() {
             ide.send(key).catch_up();
         }
         ide.escape().escape().send(format!("{}12{ENTER}", ctrl('g')));
+        // A run that forges its end could be taken for the next, which it can spoil anyway.
+        ide.catch_up().wait_for_rest();
         ide.set_line(&format!("show({});", 2 * round + 1)).expect_shown(2 * round + 1);
     }
     assert!(!ide.received().windows(4).any(|bytes| bytes == b"\x1b]0;"), "an escape code got out");
