@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use super::insertions::Insertions;
 use super::opcodes::*;
 use super::probes::listing::{Access, Listing, access};
-use super::rewrite::Insertions;
 use super::view::{ClassView, Code, Instruction};
 use crate::program::Kept;
 

@@ -6,8 +6,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::insertions::Insertions;
 use super::opcodes::{INVOKEDYNAMIC, L2I, LDC, LDC2_W};
-use super::rewrite::{Insertions, Rewriter, numbers};
+use super::rewrite::{Rewriter, numbers};
 use super::tags::*;
 use super::view::{Attribute, BOOTSTRAPS, ClassView, Instruction, bootstrap_constants, span_in};
 

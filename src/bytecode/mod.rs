@@ -2,6 +2,7 @@
 
 mod entry;
 mod heading;
+mod insertions;
 mod kept;
 mod lines;
 mod literals;

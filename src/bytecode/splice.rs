@@ -5,11 +5,12 @@ use std::ops::{Range, RangeInclusive};
 
 use noak::AccessFlags;
 
+use super::insertions::Insertions;
 use super::kept::{is_straight, restoring};
 use super::meaning::Meaning;
 use super::probes::listing::Listing;
 use super::references::reference_at;
-use super::rewrite::{Insertions, Rewriter};
+use super::rewrite::Rewriter;
 use super::transplant::Transplant;
 use super::view::{ClassView, Method};
 use super::{is_lambda, is_numbered, opcodes};

@@ -1,6 +1,6 @@
 //! Moves the frames of a `StackMapTable`, whose format is in section 4.7.4 of the JVM's specification.
 
-use super::rewrite::Moves;
+use super::insertions::Moves;
 
 /// The first tag of each kind of frame. The first two kinds hold their distance in the tag.
 const SAME: u8 = 0;

@@ -1,7 +1,8 @@
 //! Decides whether new classes can take the place of a running program's.
 
+use super::insertions::Insertions;
 use super::meaning::{Body, Meaning};
-use super::rewrite::{Insertions, Rewriter};
+use super::rewrite::Rewriter;
 use super::view::ClassView;
 use super::{DecodeError, is_lambda, is_numbered, label, simple};
 

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::DEEPEST_CONSTANT;
+use super::insertions::{Insertions, rewritten};
 use super::opcodes::{LDC, LDC_W};
-use super::rewrite::{Insertions, Rewriter, numbers, rewritten, sized};
+use super::rewrite::{Rewriter, numbers, sized};
 use super::stack_map;
 use super::tags::*;
 use super::view::{Attribute, ClassView, Code, Handler, Instruction, Method};

@@ -6,8 +6,9 @@ use crossbeam_channel::Receiver;
 
 use super::clock::Clock;
 use super::launch::Launcher;
+use super::live_runner::{CLEANING, GRACE, HELD_UP, LOCATING, Runner, State};
 use super::losses::Losses;
-use super::worker::{Worker, killed_by};
+use super::worker::killed_by;
 use crate::program::{Ending, Outcome, Place, Probes};
 use crate::protocol::{Boot, FromRunner, Run, ToRunner};
 
@@ -22,37 +23,6 @@ pub struct LiveLane {
     losses: Losses,
 }
 
-struct Runner {
-    worker: Worker<ToRunner, FromRunner>,
-    state: State,
-    /// It has been told to warm up, which only one that outlives a run is worth.
-    is_warmed: bool,
-    /// When it was last asked to run or to say where it is, and its processor time by then.
-    last_asked: Option<(Instant, Duration)>,
-}
-
-enum State {
-    Booting,
-    Ready,
-    /// The run is kept until the runner has begun it, as that may have been dead already.
-    Running {
-        clock: Clock,
-        since: Instant,
-        not_begun: Option<Run>,
-    },
-    /// It has passed the time limit, and has until then to say where it is.
-    Overdue {
-        until: Instant,
-        /// How much more time it may get for being held up.
-        slack: Duration,
-    },
-    /// Its run is over or cancelled, and it has until then to be ready for the next.
-    Cleaning {
-        until: Instant,
-        cancelled: bool,
-    },
-}
-
 /// What a lane has for the present run.
 pub enum News {
     Message(FromRunner),
@@ -62,47 +32,10 @@ pub enum News {
 }
 
 const BOOTING: Duration = Duration::from_secs(30);
-const LOCATING: Duration = Duration::from_millis(500);
-/// The most that is added to that on a busy machine, or for a slow reader.
-const HELD_UP: Duration = Duration::from_secs(3);
-const CLEANING: Duration = Duration::from_secs(1);
-/// A superseded run that waits for input or is younger than this gets this long to end by itself,
-/// which keeps its warm JVM. Stopping a thread instead would leave the JVM unsound.
-const GRACE: Duration = Duration::from_millis(20);
 /// The time that recording every step may add to a run.
 const STEPPING: Duration = Duration::from_secs(5);
 /// The processor time that warms a runner fully.
 const WARM_UP: Duration = Duration::from_millis(400);
-
-impl Runner {
-    /// Has it load what programs need, while it has nothing else to do.
-    fn rehearse_once(&self) {
-        self.worker.send(ToRunner::Rehearse(Duration::from_nanos(1)));
-    }
-
-    fn mark_time(&mut self) {
-        self.last_asked = self.worker.time_used().map(|used| (Instant::now(), used));
-    }
-
-    /// Whether it wants a processor, and has had less than this of one since it was last asked.
-    fn has_had_less_than(&self, time: Duration) -> bool {
-        let times = self.last_asked.zip(self.worker.time_used());
-        times.is_some_and(|((_, before), used)| used.saturating_sub(before) < time)
-            && self.worker.wants_processor()
-    }
-
-    /// Whether its run is slow only because the machine is busy. Booting another JVM in its place
-    /// would then be slower still, and make the machine busier.
-    fn is_kept_waiting(&self) -> bool {
-        self.last_asked.is_some_and(|(since, _)| since.elapsed() < CLEANING)
-            && self.has_had_less_than(2 * GRACE)
-    }
-
-    /// Whether its answer may be waiting unread, or it has had no time to give one.
-    fn is_held_up(&self) -> bool {
-        !self.worker.replies.is_empty() || self.has_had_less_than(LOCATING / 2)
-    }
-}
 
 impl LiveLane {
     pub fn replies(&self) -> Option<&Receiver<FromRunner>> {
@@ -343,8 +276,7 @@ impl LiveLane {
     }
 
     fn spawn(&self, launcher: &Launcher) -> std::io::Result<Runner> {
-        let worker =
-            launcher.spawn_guarded(self.boot.as_ref().ok_or(std::io::ErrorKind::NotFound)?)?;
-        Ok(Runner { worker, state: State::Booting, is_warmed: false, last_asked: None })
+        let boot = self.boot.as_ref().ok_or(std::io::ErrorKind::NotFound)?;
+        launcher.spawn_guarded(boot).map(Runner::booting)
     }
 }

@@ -14,6 +14,7 @@ mod feed;
 mod full_lane;
 mod launch;
 mod live_lane;
+mod live_runner;
 mod losses;
 mod refusal;
 mod support;

@@ -1,4 +1,4 @@
-//! One compile from end to end: which files, how many attempts, and what the result amounts to.
+//! One compile from end to end: which files, how much of them, and how many attempts.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,31 +7,26 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use jni::Env;
-use serde::Serialize;
 
-use super::diagnostics::{self, COMPACT_SOURCES};
+use super::conclusion::{behaviour, mixed};
+use super::diagnostics::COMPACT_SOURCES;
 use super::disk::Disk;
-use super::entry::Program;
 use super::javac::{Attempt, Javac};
 use super::layout::Layout;
 use super::sources::{Sources, Unit};
 use super::splicing::{self, Bases, Compiled};
 use super::users::users;
-use crate::bytecode::{self, MainRules};
-use crate::program::{
-    BodyEdit, Build, CompileOptions, Diagnostic, Entry, Hints, Landmarks, Made, Seen, Severity,
-    Snapshot, Source,
-};
+use crate::bytecode::MainRules;
+use crate::program::{BodyEdit, Build, CompileOptions, Entry, Hints, Made, Seen, Snapshot, Source};
 use crate::protocol::{Boot, Compilation};
-use crate::sys::limits;
 use crate::text::LineIndex;
 
 pub struct Compiler {
     pub javac: Javac,
     options: CompileOptions,
     /// The version of the language in force.
-    language: u32,
-    rules: MainRules,
+    pub language: u32,
+    pub rules: MainRules,
     /// It is lent to each compile's [`Sources`].
     pub disk: Option<Disk>,
     last: Option<Rc<Compiled>>,
@@ -288,66 +283,6 @@ impl Compiler {
         self.disk = Some(sources.disk);
         compilation
     }
-
-    fn conclude(
-        &self,
-        snapshot: &Snapshot,
-        program: &Path,
-        sources: &mut Sources,
-        attempt: Attempt,
-    ) -> anyhow::Result<Compilation> {
-        let mut diagnostics =
-            diagnostics::locate(&attempt.reported, sources, program, self.language);
-        let has_errors = diagnostics.iter().any(|found| found.severity == Severity::Error);
-        if let Some(crash) = attempt.crash.as_ref().filter(|_| !has_errors) {
-            diagnostics.push(Diagnostic::of_file(
-                program,
-                "jlive.javac.failed",
-                &crash_message(crash),
-            ));
-        }
-        let mut compilation =
-            Compilation::broken(program.to_owned(), diagnostics, sources.class_path.clone());
-        let unreadable = sources.unreadable.iter().map(|(path, _)| path);
-        compilation.sources = sources.read.keys().chain(unreadable).cloned().collect();
-        if has_errors || attempt.crash.is_some() {
-            return Ok(compilation);
-        }
-        let unit = sources.read.get(program).context("the program was not read")?;
-        let mut classes = attempt.classes;
-        classes.sort_by(|a, b| a.name.cmp(&b.name));
-        if let Some(snippet) = &unit.snippet {
-            for class in classes.iter_mut().filter(|class| class.source == program) {
-                bytecode::renumber(&mut class.bytes, |line| snippet.original_line(line))?;
-            }
-        }
-        let compiled =
-            Program { file: program, outline: &unit.outline, classes: &classes, rules: self.rules };
-        let (entry, main) =
-            match snapshot.main.as_ref().map(|name| (name, compiled.chosen_entry(name))) {
-                Some((_, Some(chosen))) => chosen,
-                // In the IDE, a choice that an edit has outdated must not stand in the way.
-                Some((name, None)) if !snapshot.find_user => {
-                    (Entry::Missing(format!("there is no class {name} with a main method")), None)
-                }
-                _ => compiled.entry(),
-            };
-        let landmarks =
-            sources.read.iter().map(|(path, unit)| (path.clone(), unit.landmarks())).collect();
-        let build =
-            Arc::new(Build { classes, class_path: sources.class_path.clone(), main, landmarks });
-        Ok(Compilation { entry, behaviour: behaviour(&build, sources)?, build, ..compilation })
-    }
-}
-
-fn behaviour(build: &Build, sources: &mut Sources) -> anyhow::Result<[u8; 32]> {
-    let names: Vec<_> = build.landmarks.values().map(Landmarks::names).collect();
-    mixed(&bytecode::behaviour(&build.classes)?, (&build.main, sources.stamped_class_path(), names))
-}
-
-/// A hash that changes with either.
-fn mixed(hash: &[u8; 32], more: impl Serialize) -> anyhow::Result<[u8; 32]> {
-    Ok(blake3::keyed_hash(hash, &postcard::to_stdvec(&more)?).into())
 }
 
 /// The text of each name that javac could not resolve.
@@ -387,17 +322,4 @@ fn improve_hints(hints: &mut Hints, unit: &Unit, program: &Path, attempt: &Attem
         }
     }
     *hints != before
-}
-
-fn crash_message(thrown: &str) -> String {
-    match thrown.strip_prefix("java.lang.IllegalArgumentException: ") {
-        Some(bad_option) => bad_option.trim_start_matches("error: ").to_owned(),
-        None if thrown.contains("StackOverflowError") => {
-            "this code is nested too deeply for javac".to_owned()
-        }
-        None if thrown.contains("OutOfMemoryError") => {
-            limits::blame(format!("javac failed: {thrown}"))
-        }
-        None => format!("javac failed on this source: {thrown}"),
-    }
 }

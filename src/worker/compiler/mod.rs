@@ -3,6 +3,7 @@
 mod assistant;
 mod callbacks;
 mod compile;
+mod conclusion;
 mod diagnostics;
 mod disk;
 mod entry;
