@@ -63,6 +63,16 @@ pub fn restoring([old, new]: [(&ClassView, &Code); 2], kept: &[Kept]) -> Option<
     Some(insertions)
 }
 
+/// The code that the statements had, without that of their lambdas.
+pub fn old_instructions<'a>(
+    class: &'a ClassView,
+    code: &'a Code,
+    kept: &'a [Kept],
+) -> impl Iterator<Item = &'a Instruction<'a>> {
+    let old = Listing::new(class, code);
+    kept.iter().filter_map(move |it| on_lines(&old, &it.old_lines)).flatten()
+}
+
 /// `None` if other code stands among it.
 fn on_lines<'a>(
     listing: &Listing<'a>,

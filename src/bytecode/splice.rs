@@ -6,13 +6,13 @@ use std::ops::{Range, RangeInclusive};
 use noak::AccessFlags;
 
 use super::insertions::Insertions;
-use super::kept::{is_straight, restoring};
+use super::kept::{is_straight, old_instructions, restoring};
 use super::meaning::Meaning;
 use super::probes::listing::Listing;
 use super::references::reference_at;
 use super::rewrite::Rewriter;
 use super::transplant::Transplant;
-use super::view::{ClassView, Method};
+use super::view::{ClassView, Instruction, Method};
 use super::{is_lambda, is_numbered, opcodes};
 use crate::program::Kept;
 
@@ -50,11 +50,15 @@ pub fn splice(
             .iter()
             .any(|it| before(&old_lambdas, &it.old_lines) != before(&new_lambdas, &it.lines))
         || !all_lambdas.is_empty() && named().count() > 1
-        || generated(&old, replaced, &all_lambdas)? != generated(&new, method, &new_lambdas)?
     {
         return None;
     }
     let (old_code, new_code) = (replaced.code.as_ref()?, method.code.as_ref()?);
+    let mut needed = generated(&new, &new_code.instructions, &new_lambdas)?;
+    needed.extend(generated(&old, old_instructions(&old, old_code, kept), &kept_lambdas)?);
+    if needed != generated(&old, &old_code.instructions, &all_lambdas)? {
+        return None;
+    }
     let restored = restoring([(&old, old_code), (&new, new_code)], kept)?;
     let names = new_lambdas.iter().zip(&old_lambdas).map(|(new, old)| (new.name, old.name));
     let mut rewriter = Rewriter::sharing(&old)?;
@@ -152,14 +156,14 @@ fn lambdas<'a>(class: &'a ClassView, method: &str) -> Option<Vec<&'a Method<'a>>
 
 /// The fields that javac added for this code's sake, such as `this$0` and `$assertionsDisabled`.
 /// `None` if it uses a numbered class or method, such as `Main$1` or `access$000`.
-fn generated<'a>(
+fn generated<'a, 'b>(
     class: &ClassView<'a>,
-    method: &Method,
-    lambdas: &[&Method],
+    code: impl IntoIterator<Item = &'b Instruction<'b>>,
+    lambdas: &[&'b Method],
 ) -> Option<BTreeSet<(&'a str, &'a str)>> {
     let mut fields = BTreeSet::new();
-    let code = lambdas.iter().chain([&method]).flat_map(|one| &one.code);
-    for instruction in code.flat_map(|code| &code.instructions) {
+    let in_lambdas = lambdas.iter().flat_map(|one| &one.code).flat_map(|code| &code.instructions);
+    for instruction in in_lambdas.chain(code) {
         let Some(index) = instruction.constant() else { continue };
         let Some(used) = reference_at(class, index).ok()? else { continue };
         let is_field = (opcodes::GETSTATIC..=opcodes::PUTFIELD).contains(&instruction.opcode());

@@ -24,7 +24,7 @@ pub struct Kept {
     pub(super) stub: &'static str,
 }
 
-/// One that stands directly in the body. A block may be cut into several, or joined to the next.
+/// One that stands directly in the body. A block may be joined to the next.
 struct Statement<'a> {
     body: &'a str,
     /// Never empty. Each comes with the number of the statement's brackets that are around it.
@@ -102,7 +102,7 @@ fn statements(body: &str, first_line: u32) -> Vec<Statement<'_>> {
         tokens.push((token, depth));
         depth += u32::from(matches!(token.text, "(" | "[" | "{"));
         let ends_block = token.text == "}" && next.kind == Kind::Word && next.text != "instanceof";
-        if depth == 0 && (token.text == ";" || ends_block) {
+        if depth == 0 && (token.text == ";" || ends_block) && !goes_on(&tokens, next) {
             let tokens = std::mem::take(&mut tokens);
             let lines = line_at(tokens[0].0.start)..=line_at(token.start);
             let is_alone = last_line < *lines.start() && *lines.end() < line_at(next.start);
@@ -114,6 +114,14 @@ fn statements(body: &str, first_line: u32) -> Vec<Statement<'_>> {
         all.push(Statement { body, tokens, lines: line..=line, equals: None, is_alone: false });
     }
     all
+}
+
+/// What one branch assigns or binds counts only together with the others, so they stay together.
+fn goes_on(tokens: &[(Token, u32)], next: &Token) -> bool {
+    match next.text {
+        "while" => tokens.iter().any(|(token, depth)| token.text == "do" && *depth == 0),
+        word => matches!(word, "else" | "catch" | "finally"),
+    }
 }
 
 fn equals(tokens: &[(Token, u32)]) -> Option<usize> {
@@ -222,6 +230,22 @@ mod tests {
         assert_eq!(kept_after("3;", "3; if (n == k) print(all, count, n <= 1);"), [6, 7, 8]);
         let moved = &kept(BODY, &BODY.replace("3;", "3;\n"), 1)[2];
         assert_eq!((&moved.lines, moved.declares, moved.stub), (&(9..=9), true, "0"));
+    }
+
+    #[test]
+    fn an_edit_in_one_branch_reaches_what_another_assigns_or_binds() {
+        for (branches, from, to) in [
+            ("try { n = 1; } catch (E e) { return; }", "return;", ""),
+            ("try { n = 1; } finally { return; }", "return;", ""),
+            ("if (c) n = 1; else return;", "return;", "d();"),
+            ("if (o instanceof T n) { d(); } else { return; }", "return;", ""),
+            ("do { break; } while ((n = 1) < 0);", "break;", ""),
+        ] {
+            let body =
+                format!("{{\n{branches}\nshow(x -> x + n);\nshow(x -> x + m);\nwhile (c);\n}}");
+            let kept = kept(&body, &body.replace(from, to), 1);
+            assert_eq!(Vec::from_iter(kept.into_iter().map(|it| it.lines)), [4..=4], "{branches}");
+        }
     }
 
     #[test]

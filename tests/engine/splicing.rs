@@ -269,6 +269,36 @@ public static void main(String[] args) {{\n{}\n}}\n}}",
     });
 }
 
+#[test]
+fn a_stream_is_kept_only_while_the_branches_before_it_mean_what_they_did() {
+    on_each_jdk(|session| {
+        let mut whole = Session::new(session.jdk.clone(), |_| {});
+        for (before, from, to, is_kept) in [
+            ("int n;\ntry { n = 1; }\ncatch (Error e) { return; }", "return;", "", false),
+            ("int n;\nif (far > 0) n = 1;\nelse return;", "return;", "far++;", false),
+            ("if (any instanceof Long n) { }\nelse { return; }", "return;", "", false),
+            // Only the stream needs the fields for the outer instance and for assertions.
+            ("int m = 1;", "1;", "2;", true),
+        ] {
+            let text = |before: &str| {
+                format!(
+                    "public class Main {{ static int n, far = 1; static Object any = 2L; int outer;
+public static void main(String[] args) {{ new Main().new Inner().go(); }}
+class Inner {{ void go() {{\n{before}
+java.util.stream.Stream.of(1).forEach(it -> {{ assert it > 0; System.out.println(it + n + outer); }});
+}} }} }}"
+                )
+            };
+            result(session, &[("Main.java", &text(before))]);
+            let edited = text(&before.replace(from, to));
+            let (made, seen) = result(session, &[("Main.java", &edited)]);
+            let expected = result(&mut whole, &[("Main.java", &format!("{edited}// {to}{from}"))]);
+            assert_eq!(seen, expected.1, "{before}");
+            assert!(!is_kept || made == Made::Spliced, "{before}");
+        }
+    });
+}
+
 fn with_two(statement: &str, end: &str) -> String {
     let mut places = vec![Vec::new(); MAIN.matches('§').count()];
     places[4].push(statement.to_owned());
