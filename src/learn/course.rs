@@ -46,14 +46,18 @@ impl Exercise {
         self.checks.iter().enumerate().map(|(number, check)| check.case(number)).collect()
     }
 
-    /// What `source` still has to use. Comments and strings do not count.
+    /// What `source` still has to use: of `a or b`, the first. Comments, strings and imports do not
+    /// count.
     pub fn unused(&self, source: &str) -> Option<&str> {
         let texts = |java| code_tokens(java).map(|token| token.text).collect::<Vec<_>>();
         let source = texts(source);
-        self.uses.iter().map(String::as_str).find(|wanted| {
+        let code = source.split_inclusive(|text| *text == ";").filter(|it| it[0] != "import");
+        let code = code.collect::<Vec<_>>().concat();
+        let is_used = |wanted| {
             let wanted = texts(wanted);
-            !wanted.is_empty() && !source.windows(wanted.len()).any(|run| run == wanted)
-        })
+            wanted.is_empty() || code.windows(wanted.len()).any(|run| run == wanted)
+        };
+        self.uses.iter().find(|ways| !ways.split(" or ").any(is_used))?.split(" or ").next()
     }
 
     /// Whether one fixed text would pass every check.
@@ -72,6 +76,9 @@ mod tests {
         let lambdas = course.exercises.iter().find(|exercise| exercise.name == "lambdas").unwrap();
         assert_eq!(lambdas.unused("// n -> n\nString s = \"->\";"), Some("->"));
         assert_eq!(lambdas.unused("return n->n > limit;"), None);
+        let streams = course.exercises.iter().find(|exercise| exercise.name == "streams").unwrap();
+        assert_eq!(streams.unused("import java.util.stream.*; class Main {}"), Some("stream"));
+        assert_eq!(streams.unused("import java.util.stream.*; IntStream.of(1);"), None);
     }
 
     /// At 80 columns the editor has room for 43 characters of code.

@@ -74,6 +74,16 @@ fn leaving_an_exercise_saves_it_in_silence_and_coming_back_finds_the_students_li
 }
 
 #[test]
+fn coming_back_never_selects_an_answer_that_still_has_its_todo() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.paste("int mine = 1; // TODO");
+    turn_to(&mut ide, "Read an error").expect_status("2 errors");
+    turn_to(&mut ide, "Say hello").wait_for("int mine");
+    ide.send("!").wait_for("int mine = 1; // TODO!");
+}
+
+#[test]
 fn unsaved_code_outlasts_a_dropped_connection_and_a_reset() {
     let sandbox = sandbox();
     let mut ide = learn(&sandbox);

@@ -127,7 +127,7 @@ impl App {
             document.text.buffer.set_text(&draft.text);
         }
         go_to_own_code(&mut document.text, &exercise.starter);
-        select_todo(&mut document.text);
+        select_todo(&mut document.text, &exercise.starter);
         let lines = exercise.checks.iter().take(1).flat_map(|check| check.input.lines());
         let answers = Answers { lines: lines.map(Into::into).collect(), ended: false };
         if !answers.lines.is_empty() && opened.settings.input.is_none() {
@@ -260,11 +260,13 @@ fn go_to_own_code(text: &mut TextArea, starter: &str) {
     }
 }
 
-/// Selects the first line that has a `TODO`, so that typing takes its place.
-fn select_todo(text: &mut TextArea) {
+/// Selects the first `TODO` line that is still the starter's, so that typing takes its place.
+fn select_todo(text: &mut TextArea, starter: &str) {
     let buffer = &mut text.buffer;
-    let Some(line) = (1..=buffer.line_count()).find(|line| buffer.line(*line).contains("// TODO"))
-    else {
+    let is_given = |line: &str| {
+        line.contains("// TODO") && starter.lines().any(|given| given.trim() == line.trim())
+    };
+    let Some(line) = (1..=buffer.line_count()).find(|line| is_given(buffer.line(*line))) else {
         return;
     };
     buffer.select(start_of_code(line, buffer.line(line))..Position { line, column: u32::MAX });

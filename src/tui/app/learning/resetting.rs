@@ -52,12 +52,13 @@ impl App {
             return false;
         };
         let present = self.documents[index].text.buffer.text();
-        if *present != *learning.exercise().starter {
+        let starter = learning.exercise().starter.clone();
+        if *present != *starter {
             self.record(Change::SetAside(present.to_string()));
         }
         self.activate(index);
         self.documents[index].text.buffer.set_text(code);
-        select_todo(&mut self.documents[index].text);
+        select_todo(&mut self.documents[index].text, &starter);
         true
     }
 }
