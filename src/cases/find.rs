@@ -207,6 +207,7 @@ mod tests {
         assert_eq!(names(&format!("A.java A1.java B.java {files}")), "1 2 5");
         assert_eq!(names(&format!("A1.java A.java B.java {files}")), "7 A1");
         assert_eq!(names(&format!("B.java A.java A1.java {files}")), "3 6");
+        assert_eq!(names("Main.java AHelper.java 1.in ahelper2.in"), "1 ahelper2");
     }
 
     #[test]

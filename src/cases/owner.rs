@@ -1,5 +1,6 @@
 //! Decides which of a folder's programs a case belongs to.
 
+use std::cell::OnceCell;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use crate::text::tokens::code_tokens;
 /// The sources in a program's folder.
 pub struct Neighbours<'a> {
     program: &'a Path,
-    others: Vec<PathBuf>,
+    /// Each with whether it is a program, once that has mattered.
+    others: Vec<(PathBuf, OnceCell<bool>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,14 +36,17 @@ impl<'a> Neighbours<'a> {
             Source::is_java(file) && file != program && Some(file) != checker.as_ref()
         };
         let files = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-        Self { program, others: files.filter(is_other).collect() }
+        Self {
+            program,
+            others: files.filter(is_other).map(|file| (file, OnceCell::new())).collect(),
+        }
     }
 
-    /// The source that a file or a folder is named after. `A1.in` is `A1.java`'s, if there is one,
+    /// The program that a file or a folder is named after. `A1.in` is `A1.java`'s, if there is one,
     /// and otherwise `A.java`'s.
     pub fn owner(&self, name: &str) -> Owner {
         let length = |source: &Path| after(name, stem(source)).map(|_| stem(source).len());
-        let other = self.others.iter().filter_map(|other| length(other)).max();
+        let other = self.programs(|other| length(other).is_some()).filter_map(length).max();
         match length(self.program) {
             None if other.is_none() => Owner::Unnamed,
             own if own >= other => Owner::Program,
@@ -57,8 +62,15 @@ impl<'a> Neighbours<'a> {
 
     /// Another program, which the cases that are named after none may as well be meant for.
     pub fn rival(&self) -> Option<&Path> {
-        let mut others = self.others.iter().filter(|_| stem(self.program) != DEFAULT_PROGRAM);
-        others.find(|other| is_program(other)).map(PathBuf::as_path)
+        self.programs(|_| stem(self.program) != DEFAULT_PROGRAM).next()
+    }
+
+    /// The other programs. Only the sources that are `wanted` are read.
+    fn programs(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = &Path> {
+        let others = self.others.iter().map(|(other, known)| (other.as_path(), known));
+        others
+            .filter(move |(other, known)| wanted(other) && *known.get_or_init(|| is_program(other)))
+            .map(|(other, _)| other)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Trials, among the live runs of an interactive engine.
 
+use std::time::Instant;
+
 use jlive::engine::{Event, Input, Invocation, Request, Then, Trial, TrialEvent, Trials};
+use jlive::protocol::TYPING_PAUSE;
 
 use crate::session::{Session, on_each_jdk_with};
 use crate::support::program;
@@ -62,6 +65,23 @@ fn trials_share_a_jvm_start_with_the_chosen_and_are_made_once_for_each_behaviour
             session.edit(&[("Main.java", &reporter("new"))]);
             assert_ne!(round(session), first);
             assert_eq!(tried(session)[..3], ["new", "1", process]);
+        },
+    );
+}
+
+#[test]
+fn a_large_trial_waits_for_a_pause_in_typing_even_if_it_is_the_chosen_one() {
+    on_each_jdk_with(
+        |settings| settings.interactive = true,
+        |session| {
+            let follows_live = Some(session.sandbox.path("Main.java"));
+            session.engine.set_trials(Trials { id: 0, trials: trials(&[40_000]), follows_live });
+            for word in ["cold", "warm"] {
+                let edited = Instant::now();
+                session.edit(&[("Main.java", &reporter(word))]);
+                assert_eq!(tried(session)[0], word);
+                assert!(word == "cold" || edited.elapsed() >= TYPING_PAUSE);
+            }
         },
     );
 }
