@@ -29,6 +29,8 @@ pub struct Document {
     pub noticed: u64,
     /// The drafts have yet to hear of its last change.
     pub needs_draft: bool,
+    /// The user is being asked about an earlier jlive's draft, which must stay until they answer.
+    pub has_offer: bool,
 }
 
 impl Document {
@@ -54,6 +56,7 @@ impl Document {
             is_source: is_source(file),
             is_trusted: false,
             needs_draft: false,
+            has_offer: false,
         }
     }
 

@@ -114,6 +114,27 @@ fn an_offer_can_be_declined() {
 }
 
 #[test]
+fn an_offer_that_is_not_answered_outlasts_a_change_on_disk() {
+    let sandbox = sandbox();
+    edited(&sandbox).signal(Signal::TERM).wait_for_exit();
+    let mut ide = open(&sandbox, "A.java");
+    ide.wait_for("Unsaved text");
+    sandbox.write("A.java", "class B {}\n");
+    ide.wait_for("Reloaded A.java").hang_up().wait_for_exit();
+    open(&sandbox, "A.java").wait_for("has changed since").wait_for("+/* precious */");
+}
+
+#[test]
+fn a_change_that_comes_while_another_is_asked_about_is_not_forgotten() {
+    let sandbox = sandbox();
+    let mut ide = edited(&sandbox);
+    sandbox.write("A.java", "class First {}\n");
+    ide.wait_for("class First");
+    fs::remove_file(sandbox.path("A.java")).unwrap();
+    ide.wait_for("was deleted").send("r").wait_for("1 class First").wait_for("A.java ●");
+}
+
+#[test]
 fn saving_keeps_the_encoding_line_ends_permissions_and_links() {
     let sandbox = sandbox();
     let real = sandbox.write("real/A.java", b"\xEF\xBB\xBFclass A {\r\n}");

@@ -33,7 +33,7 @@ fn files_are_opened_and_saved_only_inside_it() {
         ide.wait_for(&format!("{name} is outside the workspace")).escape();
     }
     for name in ["door/New.java", "../New.java"] {
-        ide.command("Save as").ctrl('a').enter(name);
+        ide.ctrl('l').enter("Save as").ctrl('a').enter(name);
         ide.wait_for(&format!("{name} is outside the workspace")).escape();
     }
     ide.save().quit();

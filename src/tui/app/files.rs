@@ -77,7 +77,7 @@ impl App {
         self.submit_if_wanted();
         self.ask_if_wanted();
         for document in &mut self.documents {
-            if std::mem::take(&mut document.needs_draft) {
+            if !document.has_offer && std::mem::take(&mut document.needs_draft) {
                 let unsaved = document.is_modified().then(|| document.text.buffer.text());
                 self.disk.send(Job::Draft(document.id, unsaved));
             }
@@ -123,7 +123,7 @@ impl App {
             )
             .choice('Y', "Restore", restore.clone())
             .choice('N', "Discard it", Reply::DropDraft(opened.id, draft.text));
-            dialog.dismissal = restore;
+            (dialog.dismissal, document.has_offer) = (restore, true);
             self.popups.push(Popup::Dialog(dialog));
         }
         if opened.file.is_read_only() {

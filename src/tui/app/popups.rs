@@ -74,6 +74,7 @@ impl App {
             Reply::Restore(id, text) => {
                 if let Some(index) = self.index_of(id) {
                     self.documents[index].text.buffer.set_text(&text);
+                    self.documents[index].has_offer = false;
                     self.activate(index);
                 }
             }

@@ -162,7 +162,7 @@ impl App {
         let text = document.text.buffer.text();
         document.text.buffer.set_text(draft);
         document.text.buffer.set_text(&text);
-        document.needs_draft = true;
+        (document.needs_draft, document.has_offer) = (true, false);
         let undo = self.keymap.mention(Action::Edit(Edit::Undo));
         self.say(Tone::Plain, format!("Discarded the unsaved text. {undo} brings it back"));
     }

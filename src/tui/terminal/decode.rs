@@ -56,7 +56,9 @@ impl Decoder {
     pub fn patience(&self) -> Option<Duration> {
         match self.pending.as_slice() {
             [] => None,
-            [ESC] | [ESC, b'O' | b'P' | b'X'] => Some(Duration::from_millis(25)),
+            [ESC] | [ESC, b'O' | b'P' | b'X' | b']' | b'_' | b'^'] => {
+                Some(Duration::from_millis(25))
+            }
             bytes if bytes.starts_with(PASTE_START) => Some(Duration::from_secs(10)),
             _ => Some(Duration::from_millis(500)),
         }
@@ -83,8 +85,8 @@ impl Decoder {
         let Self { pending, .. } = std::mem::take(self);
         let gesture = match pending.as_slice() {
             [ESC] => key(KeyCode::Esc, KeyModifiers::NONE),
-            // With Caps Lock on, three shortcuts start as longer sequences do.
-            [ESC, letter @ (b'O' | b'P' | b'X')] => {
+            // Some keys, with Alt, start as longer sequences do.
+            [ESC, letter @ (b'O' | b'P' | b'X' | b']' | b'_' | b'^')] => {
                 key(KeyCode::Char((*letter).into()), KeyModifiers::ALT)
             }
             bytes => bytes.strip_prefix(PASTE_START).map_or(Gesture::Unknown, paste),
@@ -250,6 +252,10 @@ mod tests {
         );
         assert_eq!(decoded(b"\x1b\x1b[A"), "Esc Up");
         assert_eq!([b"\x1bO", b"\x1bP", b"\x1bX"].map(|b| decoded(b)), ["Alt+O", "Alt+P", "Alt+X"]);
+        for key in b"OPX]_^" {
+            let waiting = Decoder { pending: vec![ESC, *key], searched: 0 };
+            assert_eq!(waiting.patience(), Some(Duration::from_millis(25)));
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, at, never, select};
 
-use super::Store;
+use super::{Store, Tracked};
 use crate::cases::CaseFiles;
 use crate::config::Config;
 use crate::tui::disk::{DiskEvent, Job, listing};
@@ -82,7 +82,10 @@ impl Store {
             }
             Job::Draft(id, None) => self.remove_draft(id),
             Job::Accept(id, theirs) => {
-                self.files.entry(id).and_modify(|file| file.accepted = theirs);
+                let accept = |it: &mut Tracked| (it.accepted, it.seen) = (theirs.clone(), theirs);
+                self.files.entry(id).and_modify(accept);
+                // It may have changed again while the user was making up their mind.
+                self.check_file(id);
             }
             Job::Check(id) => self.check_file(id),
             Job::Close(id) => {
