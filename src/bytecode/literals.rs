@@ -174,7 +174,7 @@ fn blank_unused(class: &[u8], known: &HashSet<&[u8]>) -> Option<Vec<u8>> {
 fn used_constants(view: &ClassView, pool: &Pool) -> Option<HashSet<u16>> {
     let codes = || view.methods.iter().flat_map(|method| &method.code);
     let (own, fields) = (view.attributes()?, view.field_attributes()?);
-    let attributes = (own.iter().chain(&fields))
+    let attributes = (own.iter().chain(fields.iter().flatten()))
         .chain(view.methods.iter().flat_map(|method| &method.attributes))
         .chain(codes().flat_map(|code| &code.attributes));
     let mut used: HashSet<_> = attributes.flat_map(mentions).collect();

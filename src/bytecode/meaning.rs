@@ -11,7 +11,7 @@ use noak::reader::cpool::Item;
 
 use super::heading::parents;
 use super::opcodes::{IRETURN, LDC, RETURN};
-use super::view::{ClassView, Code, bootstrap_constants};
+use super::view::{Attribute, ClassView, Code, bootstrap_constants};
 use super::{DEEPEST_CONSTANT, name};
 
 pub struct Meaning<'a> {
@@ -23,6 +23,8 @@ pub struct Meaning<'a> {
     pub constants: BTreeMap<&'a str, String>,
     /// By name and descriptor.
     pub methods: BTreeMap<(&'a str, &'a str), Body>,
+    /// The annotations that a program can read: the class's own, and then each field's.
+    pub annotations: Vec<String>,
 }
 
 #[derive(PartialEq)]
@@ -31,6 +33,7 @@ pub struct Body {
     /// Its instructions and handlers. Each name in it stands between two spaces.
     pub code: String,
     pub can_return: bool,
+    pub annotations: String,
 }
 
 struct Speller<'a> {
@@ -42,6 +45,7 @@ struct Speller<'a> {
 
 /// How many times its own size a class may take when spelt out. Only a malformed one needs more.
 const GROWTH: usize = 256;
+const DEEPEST_ANNOTATION: u32 = 64;
 
 impl<'a> Meaning<'a> {
     /// `None` for a class that is malformed.
@@ -71,12 +75,15 @@ impl<'a> Meaning<'a> {
             let mut instructions = method.code.iter().flat_map(|code| &code.instructions);
             let can_return =
                 instructions.any(|instruction| (IRETURN..=RETURN).contains(&instruction.opcode()));
+            let annotations = speller.annotations(&method.attributes)?;
             methods.insert(
                 (method.name, method.descriptor),
-                Body { flags: method.flags.bits(), code, can_return },
+                Body { flags: method.flags.bits(), code, can_return, annotations },
             );
         }
-        Some(Self { head, fields, constants, methods })
+        let annotated = [view.attributes()?].into_iter().chain(view.field_attributes()?);
+        let annotations = annotated.map(|all| speller.annotations(&all)).collect::<Option<_>>()?;
+        Some(Self { head, fields, constants, methods, annotations })
     }
 }
 
@@ -101,6 +108,46 @@ impl Speller<'_> {
             }
         }
         Some(out)
+    }
+
+    fn annotations(&self, attributes: &[Attribute]) -> Option<String> {
+        let mut out = String::new();
+        for Attribute { name, content, .. } in attributes {
+            let rest = &mut &content[..];
+            let lists = match *name {
+                "RuntimeVisibleAnnotations" => 1,
+                "RuntimeVisibleParameterAnnotations" => *rest.split_off_first()?,
+                "AnnotationDefault" => {
+                    self.element(*rest.split_off_first()?, rest, 0, &mut out)?;
+                    0
+                }
+                _ => 0,
+            };
+            for _ in 0..lists {
+                (0..number(rest)?).try_for_each(|_| self.element(b'@', rest, 0, &mut out))?;
+                out.push(';');
+            }
+        }
+        Some(out)
+    }
+
+    /// Takes an annotation, or a value in one, of the kind that `tag` names off `rest`.
+    fn element(&self, tag: u8, rest: &mut &[u8], depth: u32, out: &mut String) -> Option<()> {
+        let depth = Some(depth + 1).filter(|depth| *depth <= DEEPEST_ANNOTATION)?;
+        let constants = match tag {
+            b'[' => 0,
+            b'e' => 2,
+            _ => 1,
+        };
+        (0..constants).try_for_each(|_| self.spell(number(rest)?, 0, out))?;
+        for _ in 0..if matches!(tag, b'@' | b'[') { number(rest)? } else { 0 } {
+            if tag == b'@' {
+                self.spell(number(rest)?, 0, out)?;
+            }
+            self.element(*rest.split_off_first()?, rest, depth, out)?;
+        }
+        out.push(tag.into());
+        Some(())
     }
 
     fn spell(&self, index: u16, depth: u32, out: &mut String) -> Option<()> {
@@ -150,4 +197,8 @@ impl Speller<'_> {
         out.push(')');
         Some(())
     }
+}
+
+fn number(rest: &mut &[u8]) -> Option<u16> {
+    rest.split_off(..2)?.try_into().ok().map(u16::from_be_bytes)
 }

@@ -1,6 +1,7 @@
 //! Reading and rewriting class files.
 
 mod entry;
+mod exits;
 mod heading;
 mod insertions;
 mod kept;
@@ -21,6 +22,7 @@ mod usage;
 mod view;
 
 pub use entry::{MainRules, main_method};
+pub use exits::{lets_all_through, redirect_exits};
 pub use heading::Heading;
 pub use lines::{behaviour, line_map, renumber};
 pub use literals::lift_literals;

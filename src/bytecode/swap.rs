@@ -173,9 +173,14 @@ fn reshaped(class: &str, old: &Meaning, new: &Meaning) -> Option<String> {
             None => {}
         }
     }
-    let same_flags =
-        old.methods.values().zip(new.methods.values()).all(|(old, new)| old.flags == new.flags);
-    let same = same_flags
+    let methods = || old.methods.values().zip(new.methods.values());
+    // What has read the old ones would not read them again.
+    if old.annotations != new.annotations
+        || methods().any(|(old, new)| old.annotations != new.annotations)
+    {
+        return Some(format!("an annotation in {} changed", simple(class)));
+    }
+    let same = methods().all(|(old, new)| old.flags == new.flags)
         && old.head == new.head
         && old.fields == new.fields
         && old.constants == new.constants;

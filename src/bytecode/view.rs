@@ -132,13 +132,10 @@ impl<'a> ClassView<'a> {
         Attribute::all(self.class.attributes(), self.class.pool()).ok()
     }
 
-    /// Those of all its fields.
-    pub fn field_attributes(&self) -> Option<Vec<Attribute<'a>>> {
-        let mut all = Vec::new();
-        for field in self.class.fields() {
-            all.extend(Attribute::all(field.ok()?.attributes(), self.class.pool()).ok()?);
-        }
-        Some(all)
+    /// Those of each of its fields.
+    pub fn field_attributes(&self) -> Option<Vec<Vec<Attribute<'a>>>> {
+        let fields = self.class.fields().into_iter();
+        fields.map(|it| Attribute::all(it.ok()?.attributes(), self.class.pool()).ok()).collect()
     }
 
     /// The bytes of each bootstrap method: its handle, the count of its arguments, and those.

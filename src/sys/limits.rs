@@ -4,6 +4,8 @@ use std::io;
 
 use rustix::process::{Resource, getrlimit};
 
+/// What the JVM's error says when the system refuses it a thread.
+pub const NO_THREAD: &str = "native thread";
 /// There is nearly always a limit on processes. Under this one, jlive alone can come near it.
 const FEW_PROCESSES: u64 = 500;
 
@@ -24,7 +26,7 @@ pub fn spare_address_space() {
 /// Why a process or a thread failed, and a line on the limit that may be behind that.
 pub fn blame(mut cause: String) -> String {
     let refusal = io::Error::from_raw_os_error(libc::EAGAIN).to_string();
-    let was_refused = cause.contains(&refusal) || cause.contains("native thread");
+    let was_refused = cause.contains(&refusal) || cause.contains(NO_THREAD);
     let processes = getrlimit(Resource::Nproc).current;
     if let Some(bytes) = address_space() {
         cause += &format!("\n`ulimit -v` is {} MB here, and a JVM needs about 2 GB", bytes >> 20);

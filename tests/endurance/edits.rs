@@ -11,7 +11,7 @@ use crate::terminal::key::LEFT;
 use crate::{dice, ide, jdk, size};
 
 /// Each follows a `show`, and the next edit does not wait for its end.
-const RUNAWAYS: [&str; 9] = [
+const RUNAWAYS: [&str; 10] = [
     "while (true) {}",
     "while (true) show($);",
     "try { deeper(0); } catch (StackOverflowError e) {}",
@@ -20,6 +20,7 @@ const RUNAWAYS: [&str; 9] = [
     "Thread.sleep(999999);",
     "System.in.read();",
     "System.exit(3);",
+    "Runtime.getRuntime().halt(3);",
     "new java.io.File(\"Main.java\").delete();",
 ];
 

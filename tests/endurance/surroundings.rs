@@ -213,6 +213,13 @@ fn a_low_limit_on_memory() {
 #[test]
 fn a_low_limit_on_processes() {
     under_limits("--nproc", [1, 60], "ulimit -u");
+    let sandbox = Sandbox::new(&jdk());
+    let cache = own_cache(&sandbox);
+    let threads = "for (int i = 0; i < 500; i++) { var t = new Thread(java.util.concurrent.locks.\
+        LockSupport::park); t.setDaemon(true); t.start(); }";
+    let mut command = unprivileged(&sandbox)(&["--nproc=300"]);
+    command.env("XDG_CACHE_HOME", cache).args(["run", "-e", threads]);
+    assert!(!works_or_names(&mut command, "`ulimit -u` allows 300"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! No run sees what an earlier one left, and yet ordinary programs share one warm JVM.
 
+use jlive::program::Ending;
+
 use crate::session::on_each_jdk;
 use crate::support::program;
 
@@ -89,6 +91,56 @@ fn the_hundredth_run_of_an_ordinary_program_is_in_the_first_ones_jvm() {
 }
 
 #[test]
+fn an_exit_runs_nothing_more_and_keeps_the_jvm_where_it_can() {
+    on_each_jdk(|session| {
+        const DEEP: &str =
+            "class D { static void go(int n) { if (n == 0) System.exit(7); go(n - 1); } }\n";
+        for (body, printed, is_kept) in [
+            ("System.exit(7);", "", true),
+            (&format!("{DEEP}D.go(900);"), "", true),
+            ("try { no(); }\nfinally { }\nSystem.exit(7);", "no", true),
+            ("try { System.exit(7); } catch (Throwable e) { no(); }", "", false),
+            (&format!("{DEEP}try {{\nD.go(900);\n}} finally {{ no(); }}"), "", false),
+            ("new FutureTask<>(() -> System.exit(7), 0).run();", "", false),
+            ("java.util.function.IntConsumer exit = System::exit; exit.accept(7);", "", false),
+            ("class I { static { System.exit(7); } } new I();", "", false),
+            (
+                "Runtime.getRuntime().addShutdownHook(new Thread(() -> no())); System.exit(7);",
+                "no",
+                false,
+            ),
+            (
+                "Thread.currentThread().setUncaughtExceptionHandler((t, e) -> no()); System.exit(7);",
+                "",
+                true,
+            ),
+            (
+                "Thread main = Thread.currentThread();
+                new Thread(() -> { try { main.join(); no(); } catch (Exception e) {} }).start();
+                System.exit(7);",
+                "",
+                false,
+            ),
+            (
+                "Thread main = Thread.currentThread();
+                new Thread() { public void run() { try { main.join(); } catch (Exception e) {}
+                System.exit(7); } }.start(); if (true) return;",
+                "",
+                false,
+            ),
+        ] {
+            let first = session.output_of(WITNESS);
+            let runner = session.runner();
+            let body = format!("{body}\nno();").replace("no()", "System.out.print(\"no\")");
+            assert_eq!(session.run(&body).ending, Ending::Exited(7), "{body}");
+            assert_eq!(session.output, printed, "{body}");
+            assert_eq!(session.output_of(WITNESS), first, "{body}");
+            assert_eq!(session.runner() == runner, is_kept, "{body}");
+        }
+    });
+}
+
+#[test]
 fn the_dice_change_only_when_asked() {
     on_each_jdk(|session| {
         let roll = |edit: u32| {
@@ -101,7 +153,7 @@ fn the_dice_change_only_when_asked() {
         let first = session.output_of(&roll(1));
         assert_ne!(first.lines().nth(1), first.lines().nth(2));
         assert_eq!(session.output_of(&roll(2)), first);
-        session.run("System.exit(0);");
+        session.run("Runtime.getRuntime().halt(0);");
         assert_eq!(session.output_of(&roll(3)), first, "in another JVM");
         session.dice += 1;
         let other = session.output_of(&roll(3));

@@ -183,10 +183,10 @@ fn workers_that_are_killed_as_they_boot_are_replaced_but_not_for_ever() {
     assert_eq!(doomed.read_dir().unwrap().count(), 0);
 
     // This takes its runner with it, and such an engine keeps no spare.
-    assert_eq!(session.run("System.exit(3);").ending, Ending::Exited(3));
+    assert_eq!(session.run("Runtime.getRuntime().halt(3);").ending, Ending::Exited(3));
     doom(8);
     next_one_works(session);
-    assert_eq!(session.run("System.exit(3);").ending, Ending::Exited(3));
+    assert_eq!(session.run("Runtime.getRuntime().halt(3);").ending, Ending::Exited(3));
     doom(20);
     session.start("");
     assert_eq!(

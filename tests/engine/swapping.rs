@@ -82,18 +82,14 @@ fn bodies_are_swapped_and_the_state_stays() {
 fn what_cannot_be_swapped_is_named_and_changes_nothing() {
     interactive(|session| {
         let members = "static final int MAX = 1; static int n = \"\".length(); int size = 1; static java.util.function.Supplier<String> a, b;
-            static void make() { a = () -> \"a\"; b = () -> \"b\"; }";
+            @Deprecated(since = \"1\") static void make() { a = () -> \"a\"; b = () -> \"b\"; }";
         let original = worker(members, "\"same\"");
         session.sandbox.write("Worker.java", &original);
         session.start_full(LOOP, false);
         session.turn("1same.");
         for (from, to, reason) in [
             ("int size", "int more; int size", "the field Worker.more was added"),
-            (
-                "static void make",
-                "void other() {} static void make",
-                "the method Worker.other was added",
-            ),
+            ("int size", "void other() {} int size", "the method Worker.other was added"),
             ("size = 1", "size = 22", "a constructor or field initialiser of Worker changed"),
             ("\"\".length()", "\"xy\".length()", "a static initialiser of Worker changed"),
             ("MAX = 1", "MAX = 333", "the constant Worker.MAX changed"),
@@ -108,6 +104,8 @@ fn what_cannot_be_swapped_is_named_and_changes_nothing() {
                 "b = () -> \"b\";  a = () -> \"a\";",
                 "Worker.make changed along with a lambda in it",
             ),
+            ("\"1\"", "\"22\"", "an annotation in Worker changed"),
+            ("int size", "@Deprecated int size", "an annotation in Worker changed"),
             ("int size", "class Inner {} int size", "a nested class was added or removed"),
         ] {
             let edited = original.replace(from, to).replace("same", "other");
@@ -139,6 +137,29 @@ fn old_code_that_keeps_running_is_never_called_swapped() {
             session.swap_worker(&blocking("bb")),
             Swap::Refused("Worker.doit is still running its old code".to_owned())
         );
+    });
+}
+
+#[test]
+fn a_loop_on_a_virtual_thread_is_seen_too() {
+    interactive(|session| {
+        let starts = [
+            "Thread.startVirtualThread(Worker::spin).join();",
+            "Executors.newVirtualThreadPerTaskExecutor().submit(Worker::spin).get();",
+        ];
+        for start in starts.iter().take(if session.jdk.version < 21 { 0 } else { 2 }) {
+            let spinning = |word| {
+                format!(
+                    "class Worker {{ static void spin() {{ for (;;) {{ System.out.print(\"{word}\");
+                    java.util.concurrent.locks.LockSupport.park(); }} }} }}"
+                )
+            };
+            session.sandbox.write("Worker.java", spinning("old"));
+            session.start_full(start, false);
+            session.prints("old");
+            session.sandbox.write("Worker.java", spinning("newer"));
+            assert_eq!(session.swap(start), Swap::Refused("Worker.spin never returns".to_owned()));
+        }
     });
 }
 
@@ -197,7 +218,7 @@ fn a_restart_runs_the_hooks_and_ends_the_children() {
 fn new_literals_of_every_kind_keep_their_values() {
     interactive(|session| {
         let members = r#"@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface Tag { String value(); int size(); }
-            @Tag(value = "old", size = 1) static int one = 1; static String none;
+            @Tag(value = "shared", size = 99999) static int one = 1; static String none;
             static class Caller { public String toString() { return Arrays.toString(new Throwable().getStackTrace()).contains("jlive.support.Swapped") ? "ours" : "yours"; } }"#;
         let source =
             |members: &str, result: &str| format!("import java.util.*;{}", worker(members, result));
@@ -231,10 +252,9 @@ fn new_literals_of_every_kind_keep_their_values() {
             session.turn(&format!("{turn}{shown}."));
             session.turn(&format!("{}{shown}.", turn + 1));
         }
-        let tagged = members.replace(r#""old", size = 1"#, r#""shared", size = 99999"#);
         let result = r#"Worker.class.getDeclaredField("one").getAnnotation(Tag.class).value().equals("shared")
             + ":" + Worker.class.getDeclaredField("one").getAnnotation(Tag.class).size() / (one * 99999)"#;
-        assert_eq!(session.swap_worker(&source(&tagged, result)), done("Worker.doit"));
+        assert_eq!(session.swap_worker(&source(members, result)), done("Worker.doit"));
         session.turn("16true:1.");
     });
 }

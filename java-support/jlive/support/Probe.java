@@ -31,6 +31,18 @@ public final class Probe {
 
     private static native boolean takeText(int site, String text, int object);
 
+    /** Whether the next exception will end the run with this status, and run none of its code. */
+    private static native boolean mayUnwind(int status);
+
+    /** Stands for {@code System.exit}, in runs without probes too. */
+    @Hidden
+    public static void exit(int status) {
+        if (mayUnwind(status)) {
+            throw new Error();
+        }
+        System.exit(status);
+    }
+
     static void begin(int characters, int atFirst, int later) {
         allowance = characters;
         longLimit = atFirst;

@@ -10,10 +10,11 @@ use jni::strings::JNIString;
 use jni::sys::jvalue;
 use jni::{Env, JValue};
 
-use super::{classes, input, record};
+use super::{classes, exit, input, record};
 use crate::explain;
 use crate::program::{Ending, MainMethod, Outcome};
 use crate::protocol::Run;
+use crate::sys::limits::{NO_THREAD, blame};
 use crate::worker::inspect::Frame;
 use crate::worker::java::Calls;
 
@@ -69,11 +70,9 @@ pub fn run_main(env: &mut Env, loader: &JObject, run: &Run) -> anyhow::Result<En
         return Ok(Ended { outcome: Outcome::new(Ending::Exited(0), ""), by_error: false });
     };
     env.exception_clear();
-    if input::is_cancelled() {
-        return Ok(Ended {
-            outcome: Outcome::new(Ending::Stopped(libc::SIGKILL), ""),
-            by_error: false,
-        });
+    let cancelled = input::is_cancelled().then_some(Ending::Stopped(libc::SIGKILL));
+    if let Some(ending) = exit::status().map(Ending::Exited).or(cancelled) {
+        return Ok(Ended { outcome: Outcome::new(ending, ""), by_error: false });
     }
     let ending = if env.is_instance_of(&thrown, &out_of_memory)? {
         Ending::OutOfMemory
@@ -132,6 +131,9 @@ fn call_main(env: &Env, class: &JObject, main: &MainMethod, arguments: &JObject)
 fn describe(env: &mut Env, thrown: &JObject, ending: Ending) -> Result<Outcome> {
     let mut message = env.text_from(thrown, "toString")?;
     message.truncate(message.floor_char_boundary(MESSAGE_LIMIT));
+    if ending == Ending::OutOfMemory && message.contains(NO_THREAD) {
+        message = blame(message);
+    }
     let mut origin = env.new_local_ref(thrown)?;
     let mut frames = user_frames(env, thrown)?;
     // A failed initialiser is reported from outside the user's code.

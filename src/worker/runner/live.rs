@@ -7,22 +7,20 @@ use std::time::Duration;
 use crossbeam_channel::Receiver;
 use jni::objects::JObject;
 use jni::refs::Global;
-use jni::sys::{JNIEnv, jobject};
 use jni::{AttachConfig, Env, JavaVM, jni_str};
 
 use super::launch::{self, Ended};
 use super::reset::{self, ThreadIds};
 use super::supervise::{self, Notice, Supervisor};
 use super::{
-    classes, console, descriptors, dice, garbage, guard, input, link, observe, record, rehearsal,
-    reuse, streams,
+    classes, console, descriptors, dice, exit, garbage, guard, input, link, observe, record,
+    rehearsal, reuse, streams,
 };
 use crate::program::{Ending, Outcome};
 use crate::protocol::{AFTER_OPENING, Boot, FromRunner, Run, TYPING_PAUSE, ToRunner};
 use crate::sys;
-use crate::worker::intercept::{self, Hook, Original};
 use crate::worker::java::{self, Calls};
-use crate::worker::{inspect, listen, rest_until};
+use crate::worker::{inspect, intercept, listen, rest_until};
 
 struct Runner<'a> {
     boot: &'a Boot,
@@ -52,8 +50,6 @@ enum Job {
 const SUPERVISOR_ID: i64 = 1 << 40;
 /// Only a full collection frees the classes of past runs, and the JVM would let them pile up.
 const RUNS_PER_COLLECTION: u32 = 40;
-
-static HALT: Original = Original::new();
 
 pub fn serve(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
     let (sender, jobs) = crossbeam_channel::unbounded();
@@ -119,10 +115,13 @@ fn prepare(
     env: &mut Env,
     boot: &Boot,
 ) -> anyhow::Result<(Ids, Global<JObject<'static>>)> {
-    // SAFETY: `halt` has the JNI form of its method.
-    let exit = unsafe { Hook::new(&["java.lang.Shutdown"], "halt", halt as _, &HALT) };
-    let hooks =
-        [observe::missing_files(), guard::hooks(), streams::hooks(), console::hooks(), vec![exit]];
+    let hooks = [
+        observe::missing_files(),
+        guard::hooks(),
+        streams::hooks(),
+        console::hooks(),
+        exit::hooks(),
+    ];
     intercept::install(vm, env, hooks.into_iter().flatten().collect(), supervise::callbacks())?;
     guard::watch_for_windows(env)?;
     descriptors::look_up(env)?;
@@ -130,6 +129,7 @@ fn prepare(
     classes::bind(env)?;
     dice::load(env)?;
     record::install(env, boot)?;
+    exit::bind(env)?;
     // Its thread starts on first use in some JDKs, and would be taken for one that a run left.
     env.class("jdk/internal/ref/CleanerFactory")?;
     let thread = launch::current_thread(env)?;
@@ -216,7 +216,7 @@ fn main_thread(vm: &JavaVM, ids: Ids, start: &Receiver<Run>) -> anyhow::Result<E
         let run = &start.recv()?;
         ids.counter.replace_next(env, ids.first)?;
         dice::roll(env, run.dice)?;
-        classes::set_probed(record::begin(env, &run.build, run.probes)?);
+        classes::set_probed(exit::begin(&run.build, record::begin(env, &run.build, run.probes)?));
         let loader = launch::load(env, run)?;
         let ended = launch::run_main(env, &loader, run)?;
         link::flush();
@@ -225,16 +225,4 @@ fn main_thread(vm: &JavaVM, ids: Ids, start: &Receiver<Run>) -> anyhow::Result<E
         }
         Ok(ended)
     })
-}
-
-/// `System.exit`, once the shutdown hooks have run, and `Runtime.halt` both end here.
-unsafe extern "system" fn halt(raw: *mut JNIEnv, _: jobject, status: i32) {
-    // SAFETY: it is what the JVM passed.
-    unsafe {
-        java::with_env(raw, |env| {
-            record::report(env);
-            Ok(())
-        })
-    };
-    link::end_process(Outcome::new(Ending::Exited(status), ""));
 }

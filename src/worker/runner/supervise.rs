@@ -31,11 +31,11 @@ pub enum Notice {
 
 pub struct Supervisor {
     notices: Receiver<Notice>,
-    /// The JVM's own threads, and this one.
-    residents: Vec<Global<JObject<'static>>>,
 }
 
 static NOTICES: OnceLock<Sender<Notice>> = OnceLock::new();
+/// The JVM's own threads, and the supervising one.
+static RESIDENTS: OnceLock<Vec<Global<JObject<'static>>>> = OnceLock::new();
 /// Threads started, less threads ended, since boot.
 static THREADS: AtomicIsize = AtomicIsize::new(0);
 
@@ -67,7 +67,9 @@ impl Supervisor {
         NOTICES.get_or_init(|| sender);
         let residents =
             inspect::threads(env).into_iter().map(|thread| env.new_global_ref(thread.object));
-        Ok(Self { notices, residents: residents.collect::<Result<_>>()? })
+        let residents = residents.collect::<Result<_>>()?;
+        RESIDENTS.get_or_init(|| residents);
+        Ok(Self { notices })
     }
 
     /// Waits until `main` and every other thread that is not a daemon has ended.
@@ -89,7 +91,7 @@ impl Supervisor {
                 None => pause.map_or(SAMPLING, |pause| SAMPLING.min(pause * 2)),
             });
             let ended = env.with_local_frame(64, |env| -> Result<_> {
-                let threads = self.program_threads(env);
+                let threads = program_threads(env);
                 if main.is_some() && threads.iter().all(|thread| thread.daemon) {
                     if !threads.is_empty() {
                         reuse::forbid();
@@ -121,17 +123,20 @@ impl Supervisor {
             }
         }
     }
+}
 
-    fn program_threads<'l>(&self, env: &mut Env<'l>) -> Vec<Thread<'l>> {
-        let mut threads = inspect::threads(env);
-        threads.retain(|thread| {
-            !self
-                .residents
-                .iter()
-                .any(|resident| env.is_same_object(resident, &thread.object).unwrap_or(false))
-        });
-        threads
-    }
+/// Whether the present thread is the program's only one.
+pub fn is_alone(env: &mut Env) -> bool {
+    program_threads(env).len() == 1
+}
+
+fn program_threads<'l>(env: &mut Env<'l>) -> Vec<Thread<'l>> {
+    let mut threads = inspect::threads(env);
+    threads.retain(|thread| {
+        let mut residents = RESIDENTS.get().into_iter().flatten();
+        !residents.any(|resident| env.is_same_object(resident, &thread.object).unwrap_or(false))
+    });
+    threads
 }
 
 /// Where a run that is out of time is: in which loop or, failing that, on which line.

@@ -12,7 +12,7 @@ use jni::strings::JNIStr;
 use jni::{AttachConfig, Env, EnvUnowned, JavaVM, jni_str};
 use parking_lot::Mutex;
 
-use super::{classes, libraries, link};
+use super::{classes, libraries, link, virtual_threads};
 use crate::bytecode::{Changed, Obstacle, Versions, lift_literals, mark_calls, plan_swap};
 use crate::program::{Build, Class, Swap};
 use crate::protocol::FromRunner;
@@ -136,7 +136,7 @@ fn attempt(env: &mut Env, build: &Build) -> anyhow::Result<Vec<Changed>> {
     });
     let changed = plan_swap(&versions.chain(unloaded).collect::<Vec<_>>())?;
     if let Some(stuck) =
-        under_way(env, &changed, false).find(|(one, is_main)| one.endless || *is_main)
+        under_way(env, &changed, false)?.find(|(one, is_main)| one.endless || *is_main)
     {
         let why = if stuck.0.endless {
             "never returns"
@@ -159,7 +159,7 @@ fn attempt(env: &mut Env, build: &Build) -> anyhow::Result<Vec<Changed>> {
     drop(loading);
 
     let deadline = Instant::now() + RETURNING;
-    while let Some((old, _)) = under_way(env, &changed, true).next() {
+    while let Some((old, _)) = under_way(env, &changed, true)?.next() {
         if Instant::now() > deadline {
             return Err(Obstacle(format!("{} is still running its old code", old.label())).into());
         }
@@ -246,20 +246,18 @@ fn under_way<'a>(
     env: &mut Env,
     changed: &'a [Changed],
     only_old: bool,
-) -> impl Iterator<Item = (&'a Changed, bool)> + use<'a> {
+) -> jni::errors::Result<impl Iterator<Item = (&'a Changed, bool)> + use<'a>> {
     let stacks = env.with_local_frame(64, |env| -> jni::errors::Result<_> {
-        let threads = inspect::threads(env);
-        Ok(threads
-            .iter()
-            .map(|thread| inspect::whole_stack(env, &thread.object))
-            .collect::<Vec<_>>())
-    });
-    let frames = stacks.into_iter().flatten().flat_map(|stack| stack.into_iter().rev().enumerate());
-    frames.filter(move |(_, frame)| frame.is_old || !only_old).filter_map(|(depth, frame)| {
+        let mut threads = virtual_threads::all(env)?;
+        threads.extend(inspect::threads(env).into_iter().map(|thread| thread.object));
+        Ok(threads.iter().map(|thread| inspect::whole_stack(env, thread)).collect::<Vec<_>>())
+    })?;
+    let frames = stacks.into_iter().flat_map(|stack| stack.into_iter().rev().enumerate());
+    Ok(frames.filter(move |(_, frame)| frame.is_old || !only_old).filter_map(|(depth, frame)| {
         let one =
             changed.iter().find(|one| one.class == frame.class && one.method == frame.method)?;
         Some((one, depth == 0 && frame.method == "main"))
-    })
+    }))
 }
 
 #[cfg(test)]

@@ -42,6 +42,8 @@ fn work_on(sound: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
             (bytecode::used_on_line(bytes, "main", 19), bytecode::loops_around(bytes, "main", 19));
         let random = Reference { class: "java/lang/Math", member: Some("random") };
         bytecode::redirect_call(bytes, random, random);
+        bytecode::redirect_exits(bytes, "Hook");
+        bytecode::lets_all_through(bytes, "main", 19);
         let _ =
             (bytecode::agree(sound, bytes), bytecode::splice(bytes, sound, "main", &LINES, &[]));
         let versions = Versions { name: "Sample", old: sound, new: bytes, loaded: false };
