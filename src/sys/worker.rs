@@ -161,6 +161,15 @@ pub fn release_free_memory() {
     }
 }
 
+/// Takes a file's pages out of the process. They come back from the system's cache when read.
+///
+/// # Safety
+/// `mapped` must be a whole mapping of a file, which the process never writes to.
+pub unsafe fn release_pages(mapped: &[u8]) {
+    // SAFETY: the caller vouches that every page reads the same when it is back.
+    unsafe { libc::madvise(mapped.as_ptr().cast_mut().cast(), mapped.len(), libc::MADV_DONTNEED) };
+}
+
 /// Ends the process now, without the exit handlers that would race with a running JVM.
 pub fn exit_now(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.

@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 
 use jimage_rs::JImage;
 
+use crate::sys;
+
 pub struct Image {
     file: JImage,
     /// By module, and then by package with its dots: the classes' names, each followed by a space.
@@ -39,6 +41,12 @@ impl Image {
     pub fn class(&self, module: &str, binary_name: &str) -> Option<Vec<u8>> {
         let name = format!("/{module}/{}.class", binary_name.replace('.', "/"));
         Some(self.file.find_resource(&name).ok()??.into_owned())
+    }
+
+    /// javac reads each class once, and the kernel maps up to 2 MB around it.
+    pub fn release(&self) {
+        // SAFETY: the crate maps the whole file, for reading only.
+        unsafe { sys::worker::release_pages(self.file.raw().as_slice()) };
     }
 
     fn read(path: &Path) -> Option<Self> {

@@ -7,6 +7,7 @@ use crossbeam_channel::Receiver;
 use jni::Env;
 
 use super::compile::Compiler;
+use super::image::Image;
 use crate::program::Snapshot;
 use crate::protocol::{AFTER_OPENING, TYPING_PAUSE, ToCompiler};
 use crate::sys::scheduling::own_time;
@@ -80,6 +81,7 @@ impl Warming {
             self.sample_is_slow |= own.is_some() && self.rounds > 10 && used > QUICK;
             self.left = self.left.saturating_sub(used);
         }
+        Image::get().inspect(|image| image.release());
         Ok(rest_until(requests)?)
     }
 }
