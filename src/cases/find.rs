@@ -168,13 +168,17 @@ mod tests {
     use crate::cases::Case;
 
     /// A folder with these files, and the answer of each input. A source whose name ends in
-    /// `Helper` has no `main`.
+    /// `Helper` has no `main`, and `Empty.java` has nothing.
     fn folder(files: &str) -> tempfile::TempDir {
         let folder = tempfile::tempdir().unwrap();
         for file in files.split(' ').map(|name| folder.path().join(name)) {
             fs::create_dir_all(file.parent().unwrap()).unwrap();
-            let is_helper = file.to_str().unwrap().ends_with("Helper.java");
-            fs::write(&file, if is_helper { "// void main(" } else { "void main() {}" }).unwrap();
+            let text = match file.to_str().unwrap() {
+                name if name.ends_with("Helper.java") => "class H {} // void main(",
+                name if name.ends_with("Empty.java") => "",
+                _ => "void main() {}",
+            };
+            fs::write(&file, text).unwrap();
             if let Some(naming) = Naming::of_input(&file) {
                 fs::write(file.with_file_name(naming.answers().pop().unwrap()), "").unwrap();
             }
@@ -208,6 +212,7 @@ mod tests {
         assert_eq!(names(&format!("A1.java A.java B.java {files}")), "7 A1");
         assert_eq!(names(&format!("B.java A.java A1.java {files}")), "3 6");
         assert_eq!(names("Main.java AHelper.java 1.in ahelper2.in"), "1 ahelper2");
+        assert_eq!(names("A.java Empty.java 1.in Empty2.in"), "1");
     }
 
     #[test]

@@ -13,8 +13,8 @@ use crate::text::tokens::code_tokens;
 /// The sources in a program's folder.
 pub struct Neighbours<'a> {
     program: &'a Path,
-    /// Each with whether it is a program, once that has mattered.
-    others: Vec<(PathBuf, OnceCell<bool>)>,
+    /// Each is read only once its kind matters.
+    others: Vec<(PathBuf, OnceCell<Kind>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +22,14 @@ pub enum Owner {
     Program,
     Another,
     Unnamed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Program,
+    Helper,
+    /// It may yet become either.
+    Empty,
 }
 
 /// The program that gets the cases that are named after none.
@@ -46,7 +54,8 @@ impl<'a> Neighbours<'a> {
     /// and otherwise `A.java`'s.
     pub fn owner(&self, name: &str) -> Owner {
         let length = |source: &Path| after(name, stem(source)).map(|_| stem(source).len());
-        let other = self.programs(|other| length(other).is_some()).filter_map(length).max();
+        let named = self.kinds(|other| length(other).is_some()).filter(|it| it.1 != Kind::Helper);
+        let other = named.filter_map(|(other, _)| length(other)).max();
         match length(self.program) {
             None if other.is_none() => Owner::Unnamed,
             own if own >= other => Owner::Program,
@@ -62,15 +71,13 @@ impl<'a> Neighbours<'a> {
 
     /// Another program, which the cases that are named after none may as well be meant for.
     pub fn rival(&self) -> Option<&Path> {
-        self.programs(|_| stem(self.program) != DEFAULT_PROGRAM).next()
+        let mut others = self.kinds(|_| stem(self.program) != DEFAULT_PROGRAM);
+        others.find(|(_, kind)| *kind == Kind::Program).map(|(other, _)| other)
     }
 
-    /// The other programs. Only the sources that are `wanted` are read.
-    fn programs(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = &Path> {
-        let others = self.others.iter().map(|(other, known)| (other.as_path(), known));
-        others
-            .filter(move |(other, known)| wanted(other) && *known.get_or_init(|| is_program(other)))
-            .map(|(other, _)| other)
+    fn kinds(&self, wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = (&Path, Kind)> {
+        let others = self.others.iter().filter(move |(other, _)| wanted(other));
+        others.map(|(other, known)| (other.as_path(), *known.get_or_init(|| kind(other))))
     }
 }
 
@@ -86,12 +93,17 @@ fn after<'n>(name: &'n str, stem: &str) -> Option<&'n str> {
     (start.eq_ignore_ascii_case(stem) && !goes_on).then_some(rest)
 }
 
-fn is_program(source: &Path) -> bool {
+fn kind(source: &Path) -> Kind {
     let mut bytes = Vec::new();
     // One that cannot be read cannot be run either.
     let _ = sys::files::open(source)
         .and_then(|file| file.take(MAX_SOURCE_BYTES as u64).read_to_end(&mut bytes));
     let text = String::from_utf8_lossy(&bytes);
     let tokens: Vec<_> = code_tokens(&text).map(|token| token.text).collect();
-    Source::is_snippet(source) || tokens.windows(3).any(|three| three == ["void", "main", "("])
+    let has_main = tokens.windows(3).any(|three| three == ["void", "main", "("]);
+    match has_main || Source::is_snippet(source) {
+        true => Kind::Program,
+        false if tokens.is_empty() => Kind::Empty,
+        false => Kind::Helper,
+    }
 }

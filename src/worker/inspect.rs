@@ -124,11 +124,15 @@ pub fn frames(_: &Env, thread: &JObject) -> Vec<Frame> {
     stack(thread, DEPTH)
 }
 
-pub fn whole_stack(_: &Env, thread: &JObject) -> Vec<Frame> {
-    // SAFETY: `thread` is a live reference or null; JVMTI refuses one that is not a thread.
-    let depth = unsafe { tool().get_frame_count(thread.as_raw().cast()) };
+pub fn whole_stack(env: &Env, thread: &JObject) -> Vec<Frame> {
     // It may have grown since.
-    stack(thread, depth.unwrap_or(0) + DEPTH)
+    stack(thread, depth(env, thread) + DEPTH)
+}
+
+/// How many frames the stack has.
+pub fn depth(_: &Env, thread: &JObject) -> i32 {
+    // SAFETY: `thread` is a live reference or null; JVMTI refuses one that is not a thread.
+    unsafe { tool().get_frame_count(thread.as_raw().cast()) }.unwrap_or(0)
 }
 
 fn stack(thread: &JObject, depth: i32) -> Vec<Frame> {

@@ -98,6 +98,7 @@ fn an_exit_runs_nothing_more_and_keeps_the_jvm_where_it_can() {
         for (body, printed, is_kept) in [
             ("System.exit(7);", "", true),
             (&format!("{DEEP}D.go(900);"), "", true),
+            (&format!("{DEEP}D.go(9000);"), "", false),
             ("try { no(); }\nfinally { }\nSystem.exit(7);", "no", true),
             ("try { System.exit(7); } catch (Throwable e) { no(); }", "", false),
             (&format!("{DEEP}try {{\nD.go(900);\n}} finally {{ no(); }}"), "", false),

@@ -17,6 +17,9 @@ use crate::worker::inspect;
 use crate::worker::intercept::{Hook, Original};
 use crate::worker::java::{self, native};
 
+/// Looking through a deeper stack could take longer than a new JVM does.
+const DEEPEST: i32 = 2000;
+
 static HALT: Original = Original::new();
 
 thread_local! {
@@ -64,6 +67,9 @@ extern "system" fn may_unwind(env: EnvUnowned, _: JClass, status: i32) -> bool {
 
 /// Whether all calls on the stack are of the user's methods, and would let an exception through.
 fn is_bare(env: &Env) -> bool {
+    if inspect::depth(env, &JObject::null()) > DEEPEST {
+        return false;
+    }
     let stack = inspect::whole_stack(env, &JObject::null());
     let calls = stack.iter().skip_while(|frame| frame.class.replace('.', "/") == PROBE);
     let calls = BTreeSet::from_iter(calls.map(|frame| (&frame.class, &frame.method, frame.line)));
