@@ -1,12 +1,17 @@
 //! Works out the probes of one method.
 
+mod effects;
+mod overflow;
+mod steps;
+
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use noak::AccessFlags;
 
-use super::listing::{Access, Listing, access, written};
+use self::overflow::can_overflow;
+use super::listing::{Listing, written};
 use super::operands::{Targets, targets};
 use super::{Kind, MethodName, PROBE, Site, Type};
 use crate::bytecode::insertions::{Insertions, rewritten};
@@ -30,8 +35,6 @@ struct Prober<'a, 'b> {
 const STACK: u16 = 5;
 /// Probes keep one value at a time in a local of their own.
 const LOCALS: u16 = 2;
-/// Code that has one of these in a name means to wrap around.
-const HASHING: [&str; 6] = ["hash", "seed", "rand", "crc", "checksum", "digest"];
 
 /// One class, and how it is to be probed.
 pub struct Subject<'a> {
@@ -103,11 +106,6 @@ fn local(family: u8, of: Type, slot: u16) -> Vec<u8> {
         (opcode, [0, low]) => vec![opcode, low],
         (opcode, [high, low]) => vec![WIDE, opcode, high, low],
     }
-}
-
-fn can_overflow(instruction: &Instruction) -> bool {
-    matches!(instruction.opcode(), opcode @ IADD..=LMUL if (opcode - IADD) % 4 < 2)
-        || matches!(access(instruction), Some((_, Access::Add(_))))
 }
 
 fn duplicate(of: Type) -> Vec<u8> {
@@ -257,216 +255,5 @@ impl Prober<'_, '_> {
             }
         }
         Some(code)
-    }
-
-    /// When stepping, passes every variable that a step shows.
-    fn variables(&mut self, offset: usize) -> Option<Vec<u8>> {
-        let mut code = Vec::new();
-        if !self.stepping {
-            return Some(code);
-        }
-        for (name, of, slot) in self.in_scope(offset) {
-            if name != "this" || self.has_this(offset) {
-                code.extend(self.variable(offset, local(ILOAD, of, slot), &name, of)?);
-            }
-        }
-        // Those of another class could set off its initialiser.
-        let mut seen = BTreeSet::new();
-        for instruction in self
-            .listing
-            .code
-            .instructions
-            .iter()
-            .filter(|one| matches!(one.opcode(), GETSTATIC | PUTSTATIC))
-        {
-            let field = self.listing.member(instruction)?;
-            if field.class == self.listing.view.name && seen.insert(field.name) {
-                let load = [&[GETSTATIC], &instruction.bytes[1..]].concat();
-                code.extend(self.variable(offset, load, field.name, Type::of(field.descriptor))?);
-            }
-        }
-        Some(code)
-    }
-
-    /// A constructor may not pass `this` on until it has called another constructor on it.
-    fn has_this(&self, offset: usize) -> bool {
-        let before = self.listing.code.instructions.iter().take_while(|one| one.offset < offset);
-        let mut unbuilt = before.scan(1, |unbuilt, one| {
-            let builds = one.opcode() == INVOKESPECIAL
-                && self.listing.member(one).is_some_and(|method| method.name == "<init>");
-            *unbuilt += i32::from(one.opcode() == NEW) - i32::from(builds);
-            Some(*unbuilt)
-        });
-        self.method.name != "<init>" || unbuilt.any(|unbuilt| unbuilt == 0)
-    }
-
-    /// The lines on which overflow is meant, going by their names and their operations.
-    fn hashing_lines(&self) -> BTreeSet<u32> {
-        let is_hashing = |name: &str| {
-            let has = |word: &&str| {
-                name.as_bytes()
-                    .windows(word.len())
-                    .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-            };
-            name == "h" || HASHING.iter().any(has)
-        };
-        let whole_method = is_hashing(self.method.name);
-        let suggests_it = |one: &&Instruction| {
-            let variable = access(one)
-                .and_then(|(slot, _)| self.listing.local_at(slot, one.offset + one.bytes.len()));
-            whole_method
-                || matches!(*one.bytes, [BIPUSH, 31] | [IXOR | LXOR | ISHL..=LUSHR])
-                || variable.is_some_and(|variable| is_hashing(variable.name))
-                || self
-                    .listing
-                    .member(one)
-                    .is_some_and(|member| member.name != "random" && is_hashing(member.name))
-        };
-        self.listing
-            .code
-            .instructions
-            .iter()
-            .filter(suggests_it)
-            .map(|one| self.listing.line_at(one.offset))
-            .collect()
-    }
-
-    /// Passes the operands of an operation that [`can_overflow`].
-    fn arithmetic(&mut self, instruction: &Instruction) -> Option<Vec<u8>> {
-        let spare = self.listing.code.max_locals;
-        let (operator, is_long, before, after) = match (instruction.opcode(), access(instruction)) {
-            (_, Some((slot, Access::Add(by)))) => (
-                '+',
-                false,
-                [
-                    local(ILOAD, Type::Int, slot),
-                    vec![I2L],
-                    self.rewriter.push(by.into())?.into(),
-                    vec![I2L],
-                ]
-                .concat(),
-                Vec::new(),
-            ),
-            (opcode, _) => {
-                let of = Type::in_family((opcode - IADD) % 4);
-                let widen = if of == Type::Int { vec![I2L] } else { Vec::new() };
-                let right = local(ILOAD, of, spare);
-                let before =
-                    [local(ISTORE, of, spare), duplicate(of), widen.clone(), right.clone(), widen]
-                        .concat();
-                (['+', '-', '*'][usize::from((opcode - IADD) / 4)], of == Type::Long, before, right)
-            }
-        };
-        Some(
-            [
-                before,
-                self.call(
-                    instruction.offset,
-                    Kind::Arithmetic { operator, is_long },
-                    "operands",
-                    "(JJI)V",
-                )?,
-                after,
-            ]
-            .concat(),
-        )
-    }
-
-    /// Probes what the first instruction of `rest` assigns, returns, compares or reads.
-    fn effects(
-        &mut self,
-        rest: &[Instruction],
-        targets: &Targets,
-        before: &mut Vec<u8>,
-        after: &mut Vec<u8>,
-    ) -> Option<()> {
-        let (instruction, spare) = (&rest[0], self.listing.code.max_locals);
-        let offset = instruction.offset;
-        match (instruction.opcode(), access(instruction), targets.get(&offset)) {
-            (_, Some((slot, how @ (Access::Store(_) | Access::Add(_)))), _) => {
-                if let Some((name, of)) = self.assigned(rest, slot, how) {
-                    after.extend(self.value(offset, local(ILOAD, of, slot), &name, of)?);
-                }
-            }
-            // The value is kept aside and passed afterwards, as the store may throw.
-            (_, _, Some((name, of))) => {
-                before.extend([duplicate(*of), local(ISTORE, *of, spare)].concat());
-                after.extend(self.value(offset, local(ILOAD, *of, spare), name, *of)?);
-            }
-            (opcode @ IRETURN..=RETURN, ..) => {
-                let of = Type::of(self.method.descriptor.rsplit(')').next()?);
-                if opcode != RETURN {
-                    before.extend(self.value(offset, duplicate(of), "return", of)?);
-                }
-                if self.stepping && opcode != RETURN {
-                    before.extend(
-                        [
-                            self.variables(offset)?,
-                            self.variable(offset, duplicate(of), "return", of)?,
-                        ]
-                        .concat(),
-                    );
-                }
-                if self.stepping {
-                    before.extend(self.at(offset, Kind::Exit { shown: opcode != RETURN })?);
-                }
-            }
-            (IF_ACMPEQ | IF_ACMPNE, ..) => {
-                before.push(DUP2);
-                before.extend(self.call(
-                    offset,
-                    Kind::Compared,
-                    "compared",
-                    "(Ljava/lang/Object;Ljava/lang/Object;I)V",
-                )?);
-            }
-            (INVOKEVIRTUAL, ..) => match self
-                .listing
-                .member(instruction)
-                .filter(|method| method.class == "java/util/Scanner")
-            {
-                Some(method) if method.name == "nextLine" => {
-                    let kind = Kind::LineRead { used: rest.get(1)?.opcode() != POP };
-                    after.extend(self.pass_on(
-                        self.listing.line_at(offset),
-                        offset,
-                        vec![DUP],
-                        Type::Object,
-                        kind,
-                    )?);
-                }
-                Some(method) if method.name.starts_with("next") => {
-                    after.extend(self.at(offset, Kind::TokenRead)?)
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-        Some(())
-    }
-
-    /// The name and type of the local that the first instruction of `rest` assigns.
-    fn assigned(&self, rest: &[Instruction], slot: u16, how: Access) -> Option<(String, Type)> {
-        let (offset, next) = (rest[0].offset, rest.get(1)?.offset);
-        let stored = if let Access::Store(of) = how { of } else { Type::Int };
-        let fits = |of: Type| of.family_index() == stored.family_index();
-        if let Some(local) =
-            self.listing.local_at(slot, offset).or_else(|| self.listing.local_at(slot, next))
-        {
-            return Some((local.name.to_owned(), Type::of(local.descriptor)))
-                .filter(|(_, of)| fits(*of));
-        }
-        // javac names no variable that ends with the statement that assigns it. Unlike its own
-        // temporary ones, such a variable is never read.
-        let Access::Store(_) = how else { return None };
-        let next_use = rest[1..].iter().filter_map(access).find(|(other, _)| *other == slot);
-        let last = self.landmarks.last_assignment(self.listing.line_at(offset))?;
-        let of = last
-            .descriptor
-            .map(|descriptor| Type::of(&descriptor.to_string()))
-            .filter(|of| fits(*of));
-        next_use
-            .is_none_or(|(_, how)| matches!(how, Access::Store(_)))
-            .then(|| (last.name.clone(), of.unwrap_or(stored)))
     }
 }
