@@ -67,8 +67,12 @@ fn the_buffer_equals_a_model() {
         }
     }
     for (key, text) in [('z', String::new()), ('y', pair.model.text())] {
-        (0..3 * gestures).for_each(|_| send(&mut pair.ide, ctrl(key)));
-        expect_saved(pair.ide.catch_up(), &text);
+        // A write to a pty that is full would wait, and nothing would read meanwhile.
+        for _ in 0..(3 * gestures).div_ceil(500) {
+            (0..500).for_each(|_| send(&mut pair.ide, ctrl(key)));
+            pair.ide.catch_up();
+        }
+        expect_saved(&mut pair.ide, &text);
     }
 }
 
