@@ -12,8 +12,7 @@ fn rows() -> BTreeMap<&'static str, usize> {
     let cells =
         table.filter(|line| line.starts_with("| `src/")).flat_map(|it| it.split('|').nth(1));
     let folders = |(row, cell): (usize, &'static str)| {
-        cell.split('`')
-            .filter_map(move |it| Some((it.strip_prefix("src/")?.strip_suffix('/')?, row)))
+        cell.split('`').filter_map(move |it| Some((it.strip_circumfix("src/", '/')?, row)))
     };
     cells.enumerate().flat_map(folders).collect()
 }

@@ -88,7 +88,7 @@ fn likeness(name: &str, typed: &str, folded: &str, matched: &mut Vec<u32>) -> Op
         _ => true,
     };
     let first = *matched.first().filter(|&&first| starts_word(first))?;
-    let by_starts = matched.windows(2).all(|pair| pair[0] + 1 == pair[1] || starts_word(pair[1]));
+    let by_starts = matched.array_windows().all(|&[at, next]| at + 1 == next || starts_word(next));
     Some(match by_starts {
         true if first == 0 => Likeness::Starts,
         true => Likeness::LaterStarts,

@@ -62,7 +62,7 @@ pub fn line_map(old: &Build, new: &Build) -> Result<LineMap, DecodeError> {
 /// Replaces each line number in a class.
 pub fn renumber(bytes: &mut [u8], new_line: impl Fn(u32) -> u32) -> Result<(), DecodeError> {
     for table in tables(bytes)? {
-        for entry in bytes[table.entries].chunks_exact_mut(ENTRY) {
+        for entry in bytes[table.entries].as_chunks_mut::<ENTRY>().0 {
             let line = new_line(u16::from_be_bytes([entry[2], entry[3]]).into());
             entry[2..].copy_from_slice(&u16::try_from(line).unwrap_or(u16::MAX).to_be_bytes());
         }

@@ -115,7 +115,7 @@ fn without_arrays(reference: Reference) -> Option<Reference> {
     if !reference.class.starts_with('[') {
         return Some(reference);
     }
-    let class = reference.class.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';')?;
+    let class = reference.class.trim_start_matches('[').strip_circumfix('L', ';')?;
     reference.member.is_none().then_some(Reference { class, member: None })
 }
 
@@ -136,7 +136,7 @@ fn is_doubtful(Reference { class, member }: Reference, is_new: bool) -> bool {
         // Generic results are cast, variable arguments get an array, and resources a handler.
         return !is_new || MADE_BY_JAVAC.contains(&class);
     };
-    match (class.strip_prefix("java/lang/").unwrap_or(class), member) {
+    match (class.trim_prefix("java/lang/"), member) {
         // For-each loops, resources and switches on enums call these on any class.
         (_, "iterator" | "close" | "ordinal") | ("java/util/Iterator", "hasNext" | "next") => true,
         ("java/util/Objects", "requireNonNull")

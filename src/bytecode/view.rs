@@ -204,8 +204,8 @@ impl<'a> Code<'a> {
             max_stack: read.max_stack(),
             max_locals: read.max_locals(),
             instructions: bounds
-                .windows(2)
-                .map(|pair| Instruction { offset: pair[0], bytes: &code[pair[0]..pair[1]] })
+                .array_windows()
+                .map(|&[offset, end]| Instruction { offset, bytes: &code[offset..end] })
                 .collect(),
             handlers: read.exception_handlers().map(handler).collect(),
             attributes: Attribute::all(read.attributes(), pool)?,

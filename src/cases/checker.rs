@@ -117,5 +117,5 @@ fn execute(name: &Path, arguments: &[String]) -> anyhow::Result<(i32, String)> {
     log.rewind()?;
     log.take(MOST_OUTPUT as u64).read_to_end(&mut said)?;
     let code = status.code().with_context(|| format!("it ended by {status}"))?;
-    Ok((code, String::from_utf8_lossy(&said).into_owned()))
+    Ok((code, String::from_utf8_lossy_owned(said)))
 }

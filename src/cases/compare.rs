@@ -80,7 +80,7 @@ pub fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let lines = text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n');
-    let lines = lines.map(|line| line.strip_suffix(b"\r\n").unwrap_or(line));
+    let lines = lines.map(|line| line.trim_suffix(b"\r\n"));
     lines.flat_map(|line| line.split(|&byte| byte == b'\r')).map(<[u8]>::trim_ascii_end)
 }
 

@@ -35,7 +35,7 @@ pub struct Settings {
 impl Settings {
     /// The limits that nothing may raise.
     pub fn most(&self) -> Limits {
-        self.policy.as_ref().map(|policy| policy.limits).unwrap_or_default()
+        self.policy.as_ref().map_or_default(|policy| policy.limits)
     }
 
     pub fn workspace(&self) -> Option<&Workspace> {

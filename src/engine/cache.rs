@@ -12,7 +12,7 @@ use crate::sys;
 
 /// A file name that stands for `identity`.
 pub fn key(identity: &impl Serialize) -> Option<String> {
-    Some(blake3::hash(&postcard::to_stdvec(identity).ok()?).to_hex()[..32].to_owned())
+    Some(blake3::hash(&postcard::to_vec(identity).ok()?).to_hex()[..32].to_owned())
 }
 
 /// What [`write`] stored, which from now on counts as recently used.
@@ -25,7 +25,7 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 
 /// The file is made aside and then renamed, so that several processes can write it at once.
 pub fn write(path: &Path, value: &impl Serialize) -> Option<()> {
-    let (folder, body) = (path.parent()?, postcard::to_stdvec(value).ok()?);
+    let (folder, body) = (path.parent()?, postcard::to_vec(value).ok()?);
     sys::folders::create_private(folder).ok()?;
     let mut aside = tempfile::NamedTempFile::new_in(folder).ok()?;
     aside.write_all(&[blake3::hash(&body).as_bytes(), &body[..]].concat()).ok()?;

@@ -60,7 +60,7 @@ impl Table {
 
 /// A key of javac's without the start that they all share.
 pub fn short_code(code: &str) -> &str {
-    code.strip_prefix("compiler.").unwrap_or(code)
+    code.trim_prefix("compiler.")
 }
 
 /// A class's name without its package and the classes around it.

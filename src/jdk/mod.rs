@@ -137,7 +137,7 @@ fn release(home: &Path) -> Option<(String, u32)> {
     let text = fs::read_to_string(home.join("release")).ok()?;
     let version = text.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="))?;
     let version = version.trim_matches('"');
-    let modern = version.strip_prefix("1.").unwrap_or(version);
+    let modern = version.trim_prefix("1.");
     let feature = modern.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
     Some((version.to_owned(), feature))
 }

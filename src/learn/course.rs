@@ -62,7 +62,7 @@ impl Exercise {
 
     /// Whether one fixed text would pass every check.
     pub fn expects_one_text(&self) -> bool {
-        self.checks.windows(2).all(|pair| pair[0].expected().trim() == pair[1].expected().trim())
+        self.checks.array_windows().all(|[a, b]| a.expected().trim() == b.expected().trim())
     }
 }
 

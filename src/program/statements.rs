@@ -244,7 +244,7 @@ mod tests {
             let body =
                 format!("{{\n{branches}\nshow(x -> x + n);\nshow(x -> x + m);\nwhile (c);\n}}");
             let kept = kept(&body, &body.replace(from, to), 1);
-            assert_eq!(Vec::from_iter(kept.into_iter().map(|it| it.lines)), [4..=4], "{branches}");
+            assert_eq!(Vec::from_iter(kept.iter().map(|it| *it.lines.start())), [4], "{branches}");
         }
     }
 

@@ -9,8 +9,8 @@ const LENGTH_BYTES: usize = size_of::<u32>();
 
 /// Writes `message` in one call.
 pub fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut frame =
-        postcard::to_extend(message, vec![0; LENGTH_BYTES]).map_err(io::Error::other)?;
+    let mut frame = vec![0; LENGTH_BYTES];
+    postcard::to_extend(message, &mut frame).map_err(io::Error::other)?;
     let length = u32::try_from(frame.len() - LENGTH_BYTES).map_err(io::Error::other)?;
     frame[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
     stream.write_all(&frame)

@@ -14,7 +14,7 @@ pub fn position(text: &str) -> Option<Position> {
 pub fn file_and_position(target: &OsStr) -> (PathBuf, Option<Position>) {
     let split = |text: &str| {
         // Compilers and grep put a colon after the place too.
-        let text = text.strip_suffix(':').unwrap_or(text);
+        let text = text.trim_suffix(':');
         let mut colons = text.match_indices(':');
         colons.find_map(|(at, _)| Some((text[..at].into(), Some(position(&text[at + 1..])?))))
     };

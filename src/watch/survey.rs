@@ -89,7 +89,7 @@ impl Survey {
                 survey.trace(entry.path());
             }
             // Opening a pipe would wait for ever.
-            if let Some(file) = entry.metadata().ok().filter(Metadata::is_file) {
+            if let Some(file) = entry.path().metadata().ok().filter(Metadata::is_file) {
                 let contents = Contents::of(entry.path(), &file, earlier.files.get(entry.path()));
                 survey.files.insert(entry.into_path(), contents);
             }

@@ -110,7 +110,7 @@ pub unsafe fn method_name(method: jmethodID) -> Option<(String, String)> {
         let class = tool.get_method_declaring_class(method).ok()?;
         (tool.get_class_signature(class).ok()?.0, tool.get_method_name(method).ok()?.0)
     };
-    Some((signature.strip_prefix('L')?.strip_suffix(';')?.replace('/', "."), name))
+    Some((signature.strip_circumfix('L', ';')?.replace('/', "."), name))
 }
 
 /// The class and name of the native method that the present thread is in.

@@ -66,7 +66,7 @@ impl Original {
 
 /// Whether `name` is `method`. The JDK adds a `0` to a native's name when it gains a wrapper.
 pub fn is_named(name: &str, method: &str) -> bool {
-    name.strip_suffix('0').unwrap_or(name) == method
+    name.trim_suffix('0') == method
 }
 
 /// Switches on `hooks` and `callbacks`. It must come straight after boot, before other Java runs.

@@ -164,7 +164,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 pub fn lossy_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
+    Ok(String::from_utf8_lossy_owned(fs::read(path)?))
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -41,7 +41,7 @@ impl<'a> Reference<'a> {
         let release = fs::read(jdk.join("release"))?;
         let project = digest(&program.project)?;
         let key = (FORMAT, release, project.as_bytes(), &program.file, &program.inputs);
-        let entry = cache.join(&blake3::hash(&postcard::to_stdvec(&key)?).to_hex()[..32]);
+        let entry = cache.join(&blake3::hash(&postcard::to_vec(&key)?).to_hex()[..32]);
         Ok(Self { jdk, program, copy, entry })
     }
 

@@ -41,8 +41,7 @@ fn with_listing<T: Default>(
     listings
         .find(|listing| listing.lines.values().any(|&has| has == line))
         .as_ref()
-        .map(read)
-        .unwrap_or_default()
+        .map_or_default(read)
 }
 
 /// The locals, and the fields of its own class, that `line` of `method` reads, in order.

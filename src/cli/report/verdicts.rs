@@ -21,7 +21,7 @@ pub fn lines(
     let mut lines =
         vec![format!("{sign} {name:widest$}  {:13} {milliseconds:>5} ms", verdict.words())];
     if *verdict != Verdict::Accepted {
-        let mut details = vec![place.map(|place| place + ": ").unwrap_or_default() + message];
+        let mut details = vec![place.map_or_default(|place| place + ": ") + message];
         details.extend(difference.iter().flat_map(diff));
         let errors: Vec<_> = errors.lines().collect();
         let last = &errors[errors.len().saturating_sub(ERROR_LINES)..];

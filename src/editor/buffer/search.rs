@@ -111,7 +111,7 @@ impl Buffer {
                 let found = search.in_line(line);
                 let (Some(first), Some(last)) = (found.first(), found.last()) else { continue };
                 // One splice for a line, however many matches it has.
-                let gaps = found.windows(2).map(|pair| &line[pair[0].end..pair[1].start]);
+                let gaps = found.array_windows().map(|[one, next]| &line[one.end..next.start]);
                 let text = gaps.fold(with.clone(), |text, gap| text + gap + &with);
                 buffer.splice(Spot { row, byte: first.start }..Spot { row, byte: last.end }, &text);
                 total += found.len();

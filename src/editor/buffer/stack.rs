@@ -26,7 +26,7 @@ impl<T: Serialize + DeserializeOwned> Stack<T> {
     pub fn push(&mut self, item: T) {
         self.recent.push(item);
         if self.recent.len() >= 2 * BLOCK
-            && let Ok(bytes) = postcard::to_stdvec(&self.recent[..BLOCK])
+            && let Ok(bytes) = postcard::to_vec(&self.recent[..BLOCK])
         {
             self.packed.push(compress_to_vec(&bytes, EFFORT).as_slice().into());
             self.recent.drain(..BLOCK);

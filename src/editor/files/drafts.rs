@@ -107,7 +107,7 @@ impl Drafts {
     fn claim_all(&self, prefix: &str) -> Vec<(Stored, PathBuf, File)> {
         let claim = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
-            name.strip_prefix(prefix)?.strip_suffix(FORMAT)?;
+            name.strip_circumfix(prefix, FORMAT)?;
             let lock = files::claim(&entry.path())?;
             let stored: Stored = serde_json::from_reader(BufReader::new(&lock)).ok()?;
             Some((stored, entry.path(), lock))

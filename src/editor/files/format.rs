@@ -79,7 +79,7 @@ impl Format {
     /// A line that is kept or edited keeps its end, and a new one gets the commonest.
     fn restore_ends(&self, old: &str, text: &str) -> String {
         let usual = self.usual_end().0;
-        if self.ends.windows(2).all(|pair| pair[0] == pair[1]) {
+        if self.ends.array_windows().all(|[one, next]| one == next) {
             return text.replace('\n', usual);
         }
         let [old, new] = [old, text].map(|text| text.split('\n').collect::<Vec<_>>());

@@ -177,8 +177,7 @@ impl Driver {
         let Some(present) = self.present.as_ref().filter(|present| present.id == run) else {
             return self.found_for_trial(run, compilation);
         };
-        let classes =
-            compilation.as_ref().map(|found| found.build.classes.clone()).unwrap_or_default();
+        let classes = compilation.as_ref().map_or_default(|found| found.build.classes.clone());
         let broken =
             compilation.filter(|found| classes.is_empty() && !found.diagnostics.is_empty());
         if let Some(broken) = &broken {

@@ -262,7 +262,7 @@ impl Driver {
         };
         let lane = running.lane;
         let (classes, diagnostics) =
-            found.map(|found| (found.build.classes.clone(), found.diagnostics)).unwrap_or_default();
+            found.map_or_default(|found| (found.build.classes.clone(), found.diagnostics));
         if !classes.is_empty() || !diagnostics.is_empty() {
             self.bench.subject.iter_mut().for_each(|subject| subject.behaviour = None);
         }
@@ -339,7 +339,7 @@ impl Driver {
         let Some(Running { index, output, errors, since, .. }) = bench.running.take() else {
             return;
         };
-        let (elapsed, errors) = (since.elapsed(), String::from_utf8_lossy(&errors).into_owned());
+        let (elapsed, errors) = (since.elapsed(), String::from_utf8_lossy_owned(errors));
         if elapsed > SLOW {
             bench.slow.insert(index);
         } else {

@@ -84,7 +84,7 @@ fn propose(
     let of_file: Vec<_> = all.iter().filter(|other| other.file == error.file).cloned().collect();
     let index = of_file.iter().position(|other| other.at == error.at && other.code == error.code);
     let slip = index.and_then(|index| syntax::slips(code, &of_file).remove(&index));
-    let mut repairs = slip.map(|slip| slip.repairs).unwrap_or_default();
+    let mut repairs = slip.map_or_default(|slip| slip.repairs);
     repairs.extend(punctuation::certain(&problem));
     if let Some(unknown) = Unknown::of(code, error) {
         let needs_classes =

@@ -96,7 +96,7 @@ fn splits_operator(code: &Code, gap: usize) -> bool {
 fn score(code: &Code, statement: &Range<usize>, replaced: Range<usize>, symbol: &str) -> u32 {
     let new = Token { kind: Kind::Symbol, text: symbol, start: 0 };
     let mut tokens = code.tokens[statement.start..replaced.start].to_vec();
-    tokens.extend(Some(new).filter(|_| !symbol.is_empty()));
+    tokens.extend((!symbol.is_empty()).then_some(new));
     tokens.extend(code.tokens.iter().take(statement.end + 1).skip(replaced.end));
     let (mut open, mut crossed) = (Vec::new(), false);
     for token in &tokens {

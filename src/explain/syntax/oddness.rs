@@ -9,7 +9,7 @@ pub const WRONG: u32 = 10;
 
 /// The score of the neighbours in `tokens` that cannot stand side by side.
 pub fn of_neighbours(tokens: &[Token]) -> u32 {
-    tokens.windows(2).map(|pair| of_pair(&pair[0], &pair[1])).sum()
+    tokens.array_windows().map(|[one, next]| of_pair(one, next)).sum()
 }
 
 fn of_pair(left: &Token, right: &Token) -> u32 {

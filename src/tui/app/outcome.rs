@@ -66,7 +66,7 @@ impl App {
 
     fn replay_advice(&self, index: usize) -> Note {
         let line = self.answers().and_then(|answers| answers.lines.get(index));
-        let line: String = line.map(|line| line.chars().take(40).collect()).unwrap_or_default();
+        let line: String = line.map_or_default(|line| line.chars().take(40).collect());
         let [again, over] =
             [Action::AnswerAgain, Action::StartOver].map(|a| self.keymap.mention(a));
         Tone::Accent.note(format!(

@@ -109,7 +109,7 @@ impl App {
 
     pub(super) fn ask_for_folder(&mut self) {
         let folder = self.program().and_then(|program| program.settings.working_folder.as_deref());
-        let folder = folder.map(|folder| folder.display().to_string()).unwrap_or_default();
+        let folder = folder.map_or_default(|folder| folder.display().to_string());
         self.popups.push(Popup::prompt(Purpose::Folder, &folder));
     }
 

@@ -206,8 +206,7 @@ impl App {
     fn on_started(&mut self, id: RunId, revision: u64, kind: RunKind, now: Instant) -> Redraw {
         let request = self.runs.request(revision).cloned();
         let subject = request.as_ref().and_then(|request| self.index_of(request.subject));
-        let program =
-            subject.map(|index| self.documents[index].program.clone()).unwrap_or_default();
+        let program = subject.map_or_default(|index| self.documents[index].program.clone());
         self.output.start(kind, now);
         if self.runs.run.as_ref().is_none_or(|last| last.program != program) {
             self.output.change_program();

@@ -33,7 +33,7 @@ impl Turns {
         let end = offsets[here..].iter().position(is_outside).map_or(frame.len(), |n| here + n);
         let heads = (start..end).filter(|i| *i == start || offsets[*i] == *code.start());
         let bounds: Vec<_> = heads.chain([end]).collect();
-        let mut turns: Vec<_> = bounds.windows(2).map(|pair| pair[0]..pair[1]).collect();
+        let mut turns: Vec<_> = bounds.array_windows().map(|&[start, end]| start..end).collect();
         // The test that ends the loop is no turn. Where a turn is one step, it is the idle one.
         let step = |place: usize| &trace.steps()[frame[place]];
         let is_idle = |before: &Step, after: &Step| {

@@ -85,8 +85,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, app: &App) {
 
         let underlines: Vec<_> =
             here.iter().filter_map(|p| Some((underline(p)?, p.tone))).collect();
-        let found =
-            search.as_ref().map(|search| search.in_line(buffer.line(number))).unwrap_or_default();
+        let found = search.as_ref().map_or_default(|search| search.in_line(buffer.line(number)));
         let spans = if document.is_source { document.highlighter.spans(number) } else { &[] };
         let mut rest = text::row(canvas, row, &document.text, &shown, |glyph| {
             let span = spans.get(spans.partition_point(|span| span.bytes.end <= glyph.byte));

@@ -64,7 +64,7 @@ impl View<'_> {
         }
 
         let text = entry.line.text();
-        let found = self.search.as_ref().map(|search| search.in_line(text)).unwrap_or_default();
+        let found = self.search.as_ref().map_or_default(|search| search.in_line(text));
         let frames = links(text).filter(|link| link.resolve(self.sources).is_some());
         let frames: Vec<_> = frames.map(|link| link.bytes).collect();
         for glyph in glyphs(row.text(), NO_TABS) {

@@ -98,8 +98,7 @@ impl<'a> Entry<'a> {
             wrap(text, body.width.saturating_sub(indent + 1).into(), Break::Words)
         };
         let explanation = self.problem.explanation.as_deref();
-        let explanation =
-            explanation.map(|text| rows(text, EXPLANATION_INDENT)).unwrap_or_default();
+        let explanation = explanation.map_or_default(|text| rows(text, EXPLANATION_INDENT));
         let mut message: Vec<_> =
             rows(&self.message, self.indent()).into_iter().map(Part::Message).collect();
         if !explanation.is_empty() && message.len() + explanation.len() > body.height.into() {

@@ -89,7 +89,7 @@ fn variables(
         let (mut name, mut row) = split_columns(row, names as u16);
         canvas.write_cut(&mut name, text(binding.name), style);
         canvas.write(&mut row, " = ", ui.dim);
-        let aliases = stepper.aliases(binding).map(|text| format!("  {text}")).unwrap_or_default();
+        let aliases = stepper.aliases(binding).map_or_default(|text| format!("  {text}"));
         let room = usize::from(row.width).saturating_sub(width(&aliases, NO_TABS)).max(MIN_VALUE);
         canvas.write_cut(&mut row, &clip(text(binding.value), room), style);
         canvas.write_cut(&mut row, &aliases, Tone::Accent.aside(ui));

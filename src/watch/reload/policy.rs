@@ -215,7 +215,7 @@ impl Reloader {
     }
 
     fn cause_in_words(&self) -> String {
-        self.cause.as_ref().map(|cause| cause.words.clone()).unwrap_or_default()
+        self.cause.as_ref().map_or_default(|cause| cause.words.clone())
     }
 }
 

@@ -155,7 +155,7 @@ extern "system" fn text<'l>(
     native(env, |env| {
         let (path, class) = (env.text(&path)?, env.text(&class)?);
         let unit = present(|sources, _| sources.open(Path::new(&path), &class))?;
-        env.new_string(unit.as_ref().map(|unit| unit.java()).unwrap_or_default())
+        env.new_string(unit.as_ref().map_or_default(|unit| unit.java()))
     })
 }
 

@@ -197,7 +197,7 @@ impl Compiler {
     }
 
     pub fn take_seen(&mut self) -> Seen {
-        self.disk.as_mut().map(Disk::take_seen).unwrap_or_default()
+        self.disk.as_mut().map_or_default(Disk::take_seen)
     }
 
     /// Compiles the focus, or the program that uses it.

@@ -75,7 +75,7 @@ pub fn behaviour(build: &Build, sources: &mut Sources) -> anyhow::Result<[u8; 32
 
 /// A hash that changes with either.
 pub fn mixed(hash: &[u8; 32], more: impl Serialize) -> anyhow::Result<[u8; 32]> {
-    Ok(blake3::keyed_hash(hash, &postcard::to_stdvec(&more)?).into())
+    Ok(blake3::keyed_hash(hash, &postcard::to_vec(&more)?).into())
 }
 
 fn crash_message(thrown: &str) -> String {

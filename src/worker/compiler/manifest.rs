@@ -19,7 +19,7 @@ pub fn libraries(jar: &Path) -> Vec<PathBuf> {
 fn read(jar: &Path) -> io::Result<String> {
     let (mut jar, mut bytes) = (ZipArchive::new(BufReader::new(File::open(jar)?))?, Vec::new());
     jar.by_name("META-INF/MANIFEST.MF")?.take(MAIN_SECTION).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy_owned(bytes))
 }
 
 /// Its entries are URLs, and a line that starts with a space goes on with the last.

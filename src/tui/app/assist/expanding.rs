@@ -23,7 +23,7 @@ impl App {
     /// Those that fit where the word at the cursor is.
     pub(super) fn templates(&self) -> Vec<Template> {
         let headers = self.buffer().headers_around_statement();
-        headers.map(|headers| templates::fitting(&headers)).unwrap_or_default()
+        headers.map_or_default(|headers| templates::fitting(&headers))
     }
 
     /// The template that Tab would expand. A program that uses the name itself keeps its Tab.

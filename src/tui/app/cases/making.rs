@@ -74,7 +74,7 @@ impl App {
 
     pub(super) fn ask_for_tolerance(&mut self) {
         let tolerance = self.program().and_then(|program| program.settings.tolerance);
-        let text = tolerance.map(|tolerance| format!("{tolerance:e}")).unwrap_or_default();
+        let text = tolerance.map_or_default(|tolerance| format!("{tolerance:e}"));
         self.popups.push(Popup::prompt(Purpose::Tolerance, &text));
     }
 

@@ -69,7 +69,7 @@ impl App {
         let Some(board) = &self.cases.board else { return };
         let settings = self.programs.get(&board.program).map(|program| &program.settings);
         let terms = Terms {
-            arguments: settings.map(|it| it.arguments.clone()).unwrap_or_default(),
+            arguments: settings.map_or_default(|it| it.arguments.clone()),
             tolerance: settings.and_then(|it| it.tolerance),
         };
         if self.cases.given.as_ref() == Some(&terms) {

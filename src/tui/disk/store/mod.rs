@@ -75,7 +75,7 @@ impl Store {
 
     /// The files for which an earlier jlive left unsaved text.
     pub fn abandoned(&self) -> Vec<PathBuf> {
-        let mut files = self.drafts.as_ref().map(Drafts::abandoned).unwrap_or_default();
+        let mut files = self.drafts.as_ref().map_or_default(Drafts::abandoned);
         files.retain(|file| self.admit(file).is_ok());
         files
     }

@@ -150,7 +150,7 @@ impl Page {
 
     fn element<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         let (tag, rest) = text[1..].split_once('>')?;
-        let name = tag.strip_prefix('/').unwrap_or(tag).split(char::is_whitespace).next()?;
+        let name = tag.trim_prefix('/').split(char::is_whitespace).next()?;
         match &name.trim_end_matches('/').to_lowercase()[..] {
             "pre" => self.switch_to_code(!tag.starts_with('/')),
             "li" if !tag.starts_with('/') => {

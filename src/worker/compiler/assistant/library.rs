@@ -98,7 +98,7 @@ impl Library {
             Some(shelf) => shelf,
             None => {
                 let shelf = read_jdk(env)?;
-                let body = postcard::to_extend(&shelf, Vec::new())?;
+                let body = postcard::to_vec(&shelf)?;
                 let file = [&blake3::derive_key(FORMAT, &body)[..], &body].concat();
                 self.replies.send(&FromJavac::ClassIndex(file))?;
                 shelf

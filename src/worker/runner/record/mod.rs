@@ -70,8 +70,7 @@ pub fn begin(
     if probes == Probes::Off {
         return Ok(Vec::new());
     }
-    let (stepping, mut probed) =
-        (probes == Probes::Steps, last.map(|last| last.probed).unwrap_or_default());
+    let (stepping, mut probed) = (probes == Probes::Steps, last.map_or_default(|last| last.probed));
     probed.update(build, stepping)?;
     let (tally, stepper, classes) =
         (Tally::new(&probed.sites), stepping.then(Stepper::default), probed.classes());
