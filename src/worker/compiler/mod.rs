@@ -7,6 +7,7 @@ mod conclusion;
 mod diagnostics;
 mod disk;
 mod entry;
+mod heap;
 mod image;
 mod javac;
 mod layout;
@@ -21,6 +22,7 @@ use std::os::unix::net::UnixStream;
 
 pub use self::assistant::AssistThread;
 use self::compile::Compiler;
+use self::heap::Heap;
 use self::image::Image;
 use self::warming::Warming;
 use super::java::{self, Calls};
@@ -48,7 +50,7 @@ pub fn serve(
         javac::install(env, boot)?;
         assist.begin(env.get_java_vm()?);
         let mut compiler = Compiler::new(boot, options);
-        let mut warming = Warming::new(warm_up);
+        let (mut warming, mut heap) = (Warming::new(warm_up), Heap::new());
         loop {
             let request = warming.until_request(env, &mut compiler, &requests)?;
             let (compilation, snapshot) = match request {
@@ -62,6 +64,9 @@ pub fn serve(
             let has_classes = !compilation.build.classes.is_empty();
             assist.replies.send(&FromJavac::Compiled(compilation))?;
             warming.note(has_classes.then_some(snapshot));
+            if warm_up {
+                env.with_local_frame(8, |env| heap.trim(env))?;
+            }
         }
     })
 }
