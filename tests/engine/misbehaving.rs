@@ -133,7 +133,7 @@ fn each_other_way_to_end_has_its_outcome() {
 #[test]
 fn a_heap_that_fills_slowly_is_not_a_timeout() {
     on_each_jdk_with(
-        |settings| settings.live_limits.memory = Some(48 << 20),
+        |settings| settings.live_limits = Limits { time: None, memory: Some(48 << 20) },
         |session| {
             let body = "class K { static List<Object> all = new LinkedList<>(); } while (true) K.all.add(new Object());";
             assert_eq!(session.run(body).ending, Ending::OutOfMemory);

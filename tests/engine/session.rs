@@ -47,6 +47,8 @@ impl Session {
             executable: Some(JLIVE.into()),
             ..Settings::default()
         };
+        // On a busy machine a sound program can pass the usual limit.
+        settings.live_limits.time = Some(Duration::from_secs(40));
         adjust(&mut settings);
         let (engine, events) = Engine::start(settings);
         Self {

@@ -208,15 +208,20 @@ fn failures_come_with_their_variables_even_after_a_cut() {
             let outcome = session.run("int left = 3, turns = 0; long other = 0;\nfor (int round = 0; round < 2; round++)\nwhile (left != turns) {\nfor (int k = 0; k < 50; k++)\nother += k;\n}");
             assert_eq!((outcome.ending, outcome.place.unwrap().line), (Ending::Timeout, 5));
             assert_eq!(outcome.evidence, ["left = 3", "turns = 0"]);
-
-            let outcome = session.run("class R {\nstatic int even(int n) {\nreturn odd(n - 1); }\nstatic int odd(int n) {\nreturn even(n - 1); } }\nR.even(4);");
-            assert_eq!(outcome.evidence.len(), 2);
-            assert!(
-                outcome.evidence.contains(&"even(n = 4, 2, 0 …) repeats".to_owned()),
-                "{outcome:?}"
-            );
         },
     );
+}
+
+#[test]
+fn endless_recursion_names_the_calls_that_repeat() {
+    on_each_jdk(|session| {
+        let outcome = session.run("class R {\nstatic int even(int n) {\nreturn odd(n - 1); }\nstatic int odd(int n) {\nreturn even(n - 1); } }\nR.even(4);");
+        assert_eq!(outcome.evidence.len(), 2);
+        assert!(
+            outcome.evidence.contains(&"even(n = 4, 2, 0 …) repeats".to_owned()),
+            "{outcome:?}"
+        );
+    });
 }
 
 #[test]

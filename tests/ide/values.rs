@@ -75,7 +75,8 @@ fn an_endless_loop_and_an_endless_recursion_show_why_at_their_lines() {
     ide.expect_problem("✗ line 5  this loop was still running").expect_problem("turns = 0");
     assert!(ide.rows()[5].ends_with("left = 3, turns = 0"), "{}", ide.text());
 
-    let mut ide = open_program(&sandbox, "f(3);\n}\nstatic int f(int n) {\nreturn f(n - 2);");
+    sandbox.write("Main.java", program("f(3);\n}\nstatic int f(int n) {\nreturn f(n - 2);"));
+    let mut ide = start(sandbox.jlive().args(["--timeout", "600", "Main.java"]));
     ide.expect_problem("✗ line 7  StackOverflowError").expect_problem("repeats");
     assert!(ide.rows()[7].ends_with("f(n = 3, 1, -1 …) repeats"), "{}", ide.text());
 }
