@@ -31,7 +31,7 @@ const COUNT_CLASSES: &str = "System.gc(); \
 /// A shorter run ends while the JVMs still grow to their working size.
 const EDITS_TO_JUDGE_MEMORY: usize = 10_000;
 /// Undo has no limit, so the editor keeps this much of each edit at most.
-const UNDO_MEGABYTES: f64 = 50.0 / (1 << 20) as f64;
+const UNDO_MEGABYTES: f64 = 30.0 / (1 << 20) as f64;
 /// A JVM starts and ends compiler threads as it needs them.
 const SPARE_THREADS: usize = 4;
 
