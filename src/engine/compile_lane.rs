@@ -19,6 +19,8 @@ pub struct CompileLane {
     worker: Option<Worker<ToJavac, FromJavac>>,
     /// The worker has answered at least once.
     proven: bool,
+    /// Its JIT compilers give way to its compiles.
+    is_demoted: bool,
     running: Option<Running>,
     waiting: VecDeque<Job>,
     /// How long the last whole compile took.
@@ -164,7 +166,7 @@ impl CompileLane {
         let worker = match self.worker.take() {
             Some(worker) => worker,
             None => {
-                self.proven = false;
+                (self.proven, self.is_demoted) = (false, false);
                 launcher.spawn_guarded(&launcher.compiler())?
             }
         };
@@ -201,9 +203,7 @@ impl CompileLane {
         mut compilation: Compilation,
     ) -> Done {
         let (job, elapsed, recalled) = (running.job, running.since.elapsed(), self.recalled.take());
-        if !std::mem::replace(&mut self.proven, true) && launcher.settings.interactive {
-            self.worker.iter().for_each(Worker::demote_compilers);
-        }
+        self.proven = true;
         match &job {
             Job::Find { .. } => {}
             Job::Compile(request, also) if compilation.made == Made::Spliced => {
@@ -285,6 +285,12 @@ impl CompileLane {
             }
             Job::Find { class, .. } => ToCompiler::Find(snapshot, class.clone()),
         };
+        // Not before the first change: on a busy machine, warming up would starve them, and leave
+        // all their work to the first keys.
+        let is_change = self.proven && matches!(job, Job::Compile(..)) && !job.is_for_trials();
+        if is_change && !std::mem::replace(&mut self.is_demoted, true) {
+            self.worker.iter().for_each(Worker::demote_compilers);
+        }
         match self.boot(launcher) {
             Ok(worker) => worker.send(ToJavac::Compile(request)),
             Err(error) => return Some(failed(job, &error.to_string())),
