@@ -56,8 +56,14 @@ fn set_priority(_: i32, _: i32, _: bool) {
 pub fn is_crowded() -> bool {
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let figure = |at| load.split([' ', '/']).nth(at).and_then(|it| it.parse().ok()).unwrap_or(0.0);
-    let processors = std::thread::available_parallelism().map_or(1, usize::from) as f64;
+    let processors = processors() as f64;
     figure(0) > processors || figure(3) > 2.0 * processors
+}
+
+/// All of the machine's, as its load is too. This user may be allowed fewer.
+fn processors() -> usize {
+    // SAFETY: this only reads a figure.
+    unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
 }
 
 /// The processor time that the calling thread has used.
@@ -100,4 +106,21 @@ fn threads(child: &Child) -> impl Iterator<Item = (i32, String)> {
             fs::read_to_string(thread.path().join("stat")).ok()?,
         ))
     })
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+
+    use super::*;
+
+    #[test]
+    fn a_user_who_is_held_to_one_processor_still_counts_the_machines() {
+        let mut one = CpuSet::new();
+        one.set(sched_getcpu());
+        sched_setaffinity(None, &one).unwrap();
+        let stat = fs::read_to_string("/proc/stat").unwrap();
+        let online = stat.lines().skip(1).filter(|line| line.starts_with("cpu")).count();
+        assert_eq!(processors(), online);
+    }
 }
