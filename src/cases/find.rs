@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::CaseFiles;
 use super::files::Naming;
-use super::owner::{Neighbours, Owner};
+use super::owner::{Neighbours, Owner, stem};
 
 pub struct Finder<'a> {
     folder: &'a Path,
@@ -20,9 +20,33 @@ pub struct Found {
     /// In the order in which people count.
     pub cases: Vec<CaseFiles>,
     /// The program's inputs that have no answer.
-    pub unanswered: Vec<PathBuf>,
+    unanswered: Vec<PathBuf>,
     /// An input that is named after no program, and another program that it may be meant for.
-    pub disputed: Option<(PathBuf, PathBuf)>,
+    disputed: Option<(PathBuf, PathBuf)>,
+}
+
+impl Found {
+    /// Says of each input of `program` that has no answer that it is left out.
+    pub fn why_unanswered(&self, program: &Path) -> impl Iterator<Item = String> {
+        self.unanswered.iter().map(move |input| {
+            format!("{} is left out, as it has no answer beside it", beside(program, input))
+        })
+    }
+
+    /// Says which cases may not be those of `program`, and how to make them so.
+    pub fn why_disputed(&self, program: &Path) -> Option<String> {
+        let (input, rival) = self.disputed.as_ref()?;
+        let [input, rival] = [input, rival].map(|file| beside(program, file));
+        Some(format!(
+            "cases such as {input} are left out, as they may be meant for {rival}; name them as \
+             in {}.1.in",
+            stem(program)
+        ))
+    }
+}
+
+fn beside(program: &Path, file: &Path) -> String {
+    file.strip_prefix(program.parent().unwrap_or(program)).unwrap_or(file).display().to_string()
 }
 
 struct Candidate {
@@ -34,7 +58,7 @@ struct Candidate {
 /// The folders beside a program that hold its cases, and how deep those may be in them.
 const FOLDERS: [&str; 4] = ["tests", "test", "samples", "data"];
 const DEPTH: usize = 3;
-/// Words before `input0.txt` that are not the name of a program.
+/// Words before `input0.txt` that tell no case from another.
 const NEUTRAL: [&str; 5] = ["", "sample", "test", "example", "case"];
 
 impl<'a> Finder<'a> {
@@ -103,15 +127,20 @@ impl<'a> Finder<'a> {
     fn candidate(&self, input: PathBuf, root: &Path) -> Option<Candidate> {
         let (name, owner) = match Naming::of_input(&input)? {
             Naming::Extension { stem } => {
-                (self.neighbours.shorten(stem), self.neighbours.owner(stem))
+                (self.neighbours.shorten(stem).to_owned(), self.neighbours.owner(stem))
             }
             Naming::Word { prefix, number } => {
-                let word = prefix.trim_end_matches(['_', '-', '.']).to_lowercase();
-                let owner = match self.neighbours.owner(prefix) {
-                    Owner::Unnamed if !NEUTRAL.contains(&word.as_str()) => Owner::Another,
-                    owner => owner,
-                };
-                (number.trim_start_matches(['_', '-', '.']), owner)
+                let word = prefix.trim_end_matches(['_', '-', '.']);
+                let number = number.trim_start_matches(['_', '-', '.']);
+                let is_neutral = NEUTRAL.contains(&word.to_lowercase().as_str());
+                match self.neighbours.owner(prefix) {
+                    Owner::Unnamed if !is_neutral => {
+                        let is_foreign = self.neighbours.has_foreign(word);
+                        let owner = if is_foreign { Owner::Another } else { Owner::Unnamed };
+                        (format!("{prefix}{number}"), owner)
+                    }
+                    owner => (number.to_owned(), owner),
+                }
             }
         };
         let folders = input.parent()?.strip_prefix(root).ok()?.iter();
@@ -120,7 +149,7 @@ impl<'a> Finder<'a> {
         let mut owners = folders.iter().map(|(owner, _)| *owner);
         let owner = owners.find(|owner| *owner != Owner::Unnamed).unwrap_or(owner);
         let parts = folders.iter().filter(|(owner, _)| *owner != Owner::Program);
-        let name = parts.map(|(_, name)| &**name).chain([name]).collect::<Vec<_>>().join("/");
+        let name = parts.map(|(_, name)| &**name).chain([&*name]).collect::<Vec<_>>().join("/");
         Some(Candidate { name, input, owner })
     }
 
@@ -220,6 +249,12 @@ mod tests {
         assert_eq!(names("A.java B.java 1.in Apple.in"), "");
         assert_eq!(names("Main.java B.java 1.in"), "1");
         assert_eq!(names("B.java Main.java 1.in"), "");
+    }
+
+    #[test]
+    fn a_word_before_input_names_a_program_only_if_there_is_one_in_some_language() {
+        assert_eq!(names("Main.java 1.in big_input1.txt sample_input2.txt"), "1 2 big_1");
+        assert_eq!(names("B.java A.cpp A_input0.txt B_input1.txt"), "1");
     }
 
     #[test]

@@ -15,6 +15,8 @@ pub struct Neighbours<'a> {
     program: &'a Path,
     /// Each is read only once its kind matters.
     others: Vec<(PathBuf, OnceCell<Kind>)>,
+    /// The programs in other languages, which contest tools give cases in the same way.
+    foreign: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +36,7 @@ enum Kind {
 
 /// The program that gets the cases that are named after none.
 const DEFAULT_PROGRAM: &str = "Main";
+const OTHER_LANGUAGES: [&str; 9] = ["c", "cc", "cpp", "cs", "go", "js", "kt", "py", "rs"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 
 impl<'a> Neighbours<'a> {
@@ -43,11 +46,17 @@ impl<'a> Neighbours<'a> {
         let is_other = |file: &PathBuf| {
             Source::is_java(file) && file != program && Some(file) != checker.as_ref()
         };
+        let is_foreign = |file: &PathBuf| {
+            file.extension().is_some_and(|it| OTHER_LANGUAGES.iter().any(|other| it == *other))
+        };
         let files = entries.into_iter().flatten().flatten().map(|entry| entry.path());
-        Self {
-            program,
-            others: files.filter(is_other).map(|file| (file, OnceCell::new())).collect(),
-        }
+        let (foreign, files): (_, Vec<_>) = files.partition(is_foreign);
+        let others = files.into_iter().filter(is_other).map(|file| (file, OnceCell::new()));
+        Self { program, others: others.collect(), foreign }
+    }
+
+    pub fn has_foreign(&self, name: &str) -> bool {
+        self.foreign.iter().any(|file| stem(file).eq_ignore_ascii_case(name))
     }
 
     /// The program that a file or a folder is named after. `A1.in` is `A1.java`'s, if there is one,

@@ -52,21 +52,10 @@ fn find(arguments: &Test, program: &Path) -> anyhow::Result<Vec<CaseFiles>> {
         [] => finder.around(),
         paths => finder.at(paths)?,
     };
-    let folder = program.parent().unwrap_or(program);
-    let shown = |file: &Path| file.strip_prefix(folder).unwrap_or(file).display().to_string();
-    for input in &found.unanswered {
-        say(&format!("{} is left out, as it has no answer beside it", shown(input)));
-    }
-    let (name, stem) =
-        (arguments.file.display(), program.file_stem().unwrap_or_default().display());
-    let disputed = found.disputed.map(|(input, rival)| {
-        format!(
-            "cases such as {} are left out, as they may be meant for {}; give their paths after \
-             {name}, or name them as in {stem}.1.in",
-            shown(&input),
-            shown(&rival)
-        )
-    });
+    found.why_unanswered(program).for_each(|why| say(&why));
+    let name = arguments.file.display();
+    let disputed =
+        found.why_disputed(program).map(|why| format!("{why}, or give their paths after {name}"));
     if found.cases.is_empty() {
         let advice = "put 1.in and 1.ans beside it or in tests/, or give the cases' paths";
         bail!("found no case for {name}: {}", disputed.as_deref().unwrap_or(advice));

@@ -106,3 +106,17 @@ fn the_users_own_input_is_offered_as_a_case() {
     ide.wait_for("Answer of the new case").ctrl('s').wait_for("1 of 1 accepted");
     assert!(!ide.shows("keep as a case"));
 }
+
+#[test]
+fn cases_that_are_left_out_are_named_with_the_reason() {
+    let sandbox = sandbox();
+    sandbox.write("1.in", "");
+    for name in ["A", "B"] {
+        sandbox.write(format!("{name}.java"), program("").replace("Main", name));
+    }
+    let mut ide = open(&sandbox, "A.java");
+    ide.expect_status("may be meant for B.java").send(" ").wait_for_no("may be meant");
+    ide.send(LIST).expect_status("may be meant for B.java");
+    fs::remove_file(sandbox.path("B.java")).unwrap();
+    ide.send(LIST).expect_status("1.in is left out, as it has no answer");
+}

@@ -44,7 +44,7 @@ struct Clerk {
     /// The program that has a checker, and that checker's file.
     checker: Option<(PathBuf, PathBuf)>,
     started_checker: Option<Result<Judge, String>>,
-    last: (PathBuf, Vec<(CaseFiles, Case)>),
+    last: (PathBuf, Vec<(CaseFiles, Case)>, Option<String>),
 }
 
 /// The most bytes of cases that are kept in memory.
@@ -92,7 +92,8 @@ impl Clerk {
 
     fn find(&mut self, program: PathBuf) -> Option<News> {
         let found = Finder::new(&program, self.checker_of(&program).as_deref()).around();
-        let (mut cases, mut room, mut remark) = (Vec::new(), BUDGET, None);
+        let mut remark = found.why_disputed(&program).or(found.why_unanswered(&program).next());
+        let (mut cases, mut room) = (Vec::new(), BUDGET);
         for files in found.cases {
             let size = |file: &PathBuf| file.metadata().map_or(0, |metadata| metadata.len());
             let Some(left) = room.checked_sub(size(&files.input) + size(&files.answer)) else {
@@ -110,10 +111,10 @@ impl Clerk {
         }
         // The save that has led here may have been the checker's.
         self.started_checker = None;
-        let now = (program, cases);
+        let now = (program, cases, remark);
         (now != self.last).then(|| {
             self.last = now.clone();
-            News::Found(now.0, now.1, remark)
+            News::Found(now.0, now.1, now.2)
         })
     }
 

@@ -127,6 +127,9 @@ impl App {
     }
 
     fn say_no_cases(&mut self) {
+        if let Some(remark) = self.cases.remark.clone() {
+            return self.say(Tone::Warning, remark);
+        }
         let new = self.keymap.mention(Action::Case(CaseAction::New));
         self.say(Tone::Quiet, format!("This program has no cases; {new} makes one"));
     }

@@ -23,6 +23,8 @@ pub struct Cases {
     pub board: Option<Board>,
     /// The program whose cases were last looked for.
     sought: Option<PathBuf>,
+    /// Why some of them are left out.
+    remark: Option<String>,
     /// What the engine's trials were made from, unless they must be made again.
     given: Option<Terms>,
     /// Grows with each set of trials.
@@ -62,7 +64,7 @@ impl App {
         }
         let program = self.subject().filter(|it| !it.is_scratch).map(|it| it.program.as_path());
         if program != self.cases.sought.as_deref() {
-            self.cases.sought = program.map(Path::to_owned);
+            (self.cases.sought, self.cases.remark) = (program.map(Path::to_owned), None);
             self.drop_board();
             self.seek_cases();
         }
@@ -135,7 +137,8 @@ impl App {
     pub fn on_case_news(&mut self, news: News) -> Redraw {
         match news {
             News::Found(program, cases, remark) if Some(&program) == self.cases.sought.as_ref() => {
-                remark.into_iter().for_each(|remark| self.say(Tone::Warning, remark));
+                remark.iter().for_each(|remark| self.say(Tone::Warning, remark));
+                self.cases.remark = remark;
                 self.take_cases(program, cases);
                 Redraw::Now
             }
