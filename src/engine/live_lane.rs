@@ -61,8 +61,10 @@ impl LiveLane {
 
     /// Whether the present run only sleeps or waits for input.
     pub fn is_resting(&self) -> bool {
-        matches!(self.active, Some(Runner { state: State::Running { .. }, .. }))
-            && self.deadline().is_none()
+        matches!(
+            &self.active,
+            Some(Runner { state: State::Running { clock, .. }, .. }) if clock.deadline().is_none()
+        )
     }
 
     /// Starts `run` as soon as a runner is ready. The last run must be over or cancelled.
@@ -96,8 +98,15 @@ impl LiveLane {
 
     /// Gives the present run back time that it spent waiting for its output to be taken.
     pub fn extend(&mut self, by: Duration) {
-        if let Some(Runner { state: State::Running { clock, .. }, .. }) = &mut self.active {
-            clock.extend(by);
+        if let Some(Runner { state: State::Running { clock, policy, .. }, .. }) = &mut self.active {
+            std::iter::once(clock).chain(policy).for_each(|clock| clock.extend(by));
+        }
+    }
+
+    /// Says whether the present run waits for the user.
+    pub fn set_waiting(&mut self, waits: bool) {
+        if let Some(Runner { state: State::Running { policy, .. }, .. }) = &mut self.active {
+            policy.iter_mut().for_each(|clock| clock.set_running(!waits));
         }
     }
 
@@ -135,9 +144,10 @@ impl LiveLane {
                 clock.set_running(!resting);
                 None
             }
-            (State::Overdue { .. }, FromRunner::Located { place, main_ended, condition }) => {
-                Some(self.time_out(launcher, place, main_ended, condition))
-            }
+            (
+                &mut State::Overdue { limit, .. },
+                FromRunner::Located { place, main_ended, condition },
+            ) => Some(self.time_out(limit, place, main_ended, condition)),
             (_, message) => Some(News::Message(message)),
         }
     }
@@ -146,7 +156,9 @@ impl LiveLane {
         match &self.active.as_ref()?.state {
             State::Booting => self.queued.as_ref().map(|(_, since)| *since + BOOTING),
             State::Ready => None,
-            State::Running { clock, .. } => clock.deadline(),
+            State::Running { clock, policy, .. } => {
+                std::iter::once(clock).chain(policy).filter_map(Clock::deadline).min()
+            }
             State::Cleaning { cancelled: false, .. } if self.queued.is_none() => None,
             State::Overdue { until, .. } | State::Cleaning { until, .. } => Some(*until),
         }
@@ -155,18 +167,22 @@ impl LiveLane {
     pub fn expire(&mut self, launcher: &Launcher) -> Option<News> {
         let runner = self.active.as_mut()?;
         match runner.state {
-            State::Running { .. } => {
-                runner.worker.send(ToRunner::Overdue(launcher.live_time()));
+            State::Running { ref clock, .. } => {
+                let is_own = clock.deadline().is_some_and(|own| own <= Instant::now());
+                let limit = launcher.settings.most().time.filter(|_| !is_own);
+                let limit = limit.unwrap_or(launcher.live_time());
+                runner.worker.send(ToRunner::Overdue(limit));
                 runner.mark_time();
-                runner.state = State::Overdue { until: Instant::now() + LOCATING, slack: HELD_UP };
-                None
-            }
-            State::Overdue { slack, .. } if slack >= LOCATING && runner.is_held_up() => {
                 let until = Instant::now() + LOCATING;
-                runner.state = State::Overdue { until, slack: slack - LOCATING };
+                runner.state = State::Overdue { until, slack: HELD_UP, limit };
                 None
             }
-            State::Overdue { .. } => Some(self.time_out(launcher, None, false, None)),
+            State::Overdue { slack, limit, .. } if slack >= LOCATING && runner.is_held_up() => {
+                let until = Instant::now() + LOCATING;
+                runner.state = State::Overdue { until, slack: slack - LOCATING, limit };
+                None
+            }
+            State::Overdue { limit, .. } => Some(self.time_out(limit, None, false, None)),
             State::Booting => {
                 self.active = None;
                 self.replace(launcher, format!("it was not ready after {} s", BOOTING.as_secs()))
@@ -184,13 +200,13 @@ impl LiveLane {
 
     fn time_out(
         &mut self,
-        launcher: &Launcher,
+        limit: Duration,
         place: Option<Place>,
         main_ended: bool,
         condition: Option<Vec<String>>,
     ) -> News {
         self.active = None;
-        let limit = launcher.live_time().as_secs_f64();
+        let limit = limit.as_secs_f64();
         let message = match main_ended {
             _ if condition.is_some() => {
                 format!("this loop was still running after {limit} s, the limit of a live run")
@@ -257,6 +273,7 @@ impl LiveLane {
             });
             runner.state = State::Running {
                 clock: Clock::start(launcher.settings.most().cap_time(limit)),
+                policy: launcher.settings.most().time.map(Clock::start),
                 since: Instant::now(),
                 not_begun: Some(run),
             };

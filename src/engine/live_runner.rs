@@ -21,6 +21,8 @@ pub enum State {
     /// The run is kept until the runner has begun it, as that may have been dead already.
     Running {
         clock: Clock,
+        /// A policy's limit, which only waiting for the user pauses.
+        policy: Option<Clock>,
         since: Instant,
         not_begun: Option<Run>,
     },
@@ -29,6 +31,8 @@ pub enum State {
         until: Instant,
         /// How much more time it may get for being held up.
         slack: Duration,
+        /// The limit that it has passed.
+        limit: Duration,
     },
     /// Its run is over or cancelled, and it has until then to be ready for the next.
     Cleaning {

@@ -99,6 +99,18 @@ fn nothing_raises_its_limits() {
     sandbox.write("1.ans", "");
     let tested = under(&sandbox, &policy, "test --json --timeout 900", &["Main.java"]);
     assert!(tested.out.contains("after 2 s"), "{tested:?}");
+    sandbox.write("Main.java", program("System.out.print(new byte[64 << 20].length);"));
+    let tested = under(&sandbox, &policy, "test -Xmx2g", &["Main.java"]);
+    assert!(tested.out.contains("out of memory"), "{tested:?}");
+}
+
+#[test]
+fn its_time_limit_counts_a_live_runs_sleep() {
+    let sandbox = sandbox();
+    sandbox.write("Main.java", program("Thread.sleep(30_000);"));
+    let policy = sandbox.policy("timeout = 3");
+    let ran = under(&sandbox, &policy, "run --live --timeout 2", &["Main.java"]);
+    ran.fails(124, "Main.java:3: still running after 3 s");
 }
 
 /// A `main` that prints the name of each attempt that succeeds.
@@ -135,6 +147,10 @@ fn a_run_stays_inside_the_workspace() {
             let ran = under(sandbox, &policy, command, &["Main.java"]);
             assert_eq!((ran.status, &*ran.out, &*ran.err), (0, "inside jdk ", ""), "{command}");
         }
+        sandbox.write("1.in", "");
+        sandbox.write("1.ans", "inside jdk");
+        let tested = under(sandbox, &policy, "test", &["Main.java"]);
+        assert_eq!(tested.status, 0, "{tested:?}");
 
         let effects = [
             ("inside", "Files.createDirectories(Path.of(\"a/b\")); Files.writeString(Path.of(\"a/b/c\"), \"text\"); \

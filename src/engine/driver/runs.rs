@@ -184,7 +184,10 @@ impl Driver {
         let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
         present.started +=
             present.waiting_since.take().map_or(Duration::ZERO, |since| since.elapsed());
-        self.full.set_waiting(false);
+        match present.kind {
+            RunKind::Live => self.live.set_waiting(false),
+            RunKind::Full => self.full.set_waiting(false),
+        }
         let portion = match present.kind {
             RunKind::Live => present.feed.give(script, input),
             RunKind::Full => Some(present.feed.type_in(script, input)),
@@ -225,7 +228,7 @@ impl Driver {
                 present.feed.printed(&bytes);
                 let began = Instant::now();
                 self.outbox.send(Event::Output { run, stream, bytes });
-                if began.elapsed() > HELD_UP {
+                if began.elapsed() > HELD_UP && present.kind == RunKind::Live {
                     self.live.extend(began.elapsed());
                 }
             }
@@ -236,7 +239,10 @@ impl Driver {
                     Some(portion) => self.serve(portion),
                     None => {
                         present.waiting_since = Some(Instant::now());
-                        self.full.set_waiting(true);
+                        match present.kind {
+                            RunKind::Live => self.live.set_waiting(true),
+                            RunKind::Full => self.full.set_waiting(true),
+                        }
                         self.outbox.send(Event::Waiting { run, secret });
                     }
                 }
