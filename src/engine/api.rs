@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::config::{Outside, Policy, Workspace};
 use crate::program::{
-    CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Made, Outcome, Probes,
-    Recording, Seen, Snapshot, Stream, Swap, Values,
+    CompileOptions, Diagnostic, Entry, Help, JvmOptions, Limits, LineMap, Made, MainMethod,
+    Outcome, Probes, Recording, Seen, Snapshot, Stream, Swap, Values,
 };
 
 /// What stays fixed for the life of an engine.
@@ -248,6 +248,7 @@ pub struct Compiled {
     pub program: PathBuf,
     pub diagnostics: Vec<Diagnostic>,
     pub entry: Entry,
+    pub main: Option<MainMethod>,
     /// Every source that was compiled.
     pub sources: Vec<PathBuf>,
     pub seen: Arc<Seen>,

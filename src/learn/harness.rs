@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Check, Exercise};
-use crate::program::{Diagnostic, Severity, Snapshot};
+use crate::program::{Diagnostic, MainMethod, Severity, Snapshot};
 use crate::text::tokens::{Kind, code_tokens};
 
 const CLASS: &str = "ExerciseChecks";
@@ -15,9 +15,14 @@ pub const HARNESS_FILE: &str = "ExerciseChecks.java";
 
 impl Exercise {
     /// The program that checks the code in `student`, or what keeps that from being checked.
-    pub fn harness(&self, mut student: Snapshot) -> Result<Snapshot, String> {
+    /// `main` is the method that starts that code, if it has one.
+    pub fn harness(
+        &self,
+        mut student: Snapshot,
+        main: Option<&MainMethod>,
+    ) -> Result<Snapshot, String> {
         let path = student.focus.with_file_name(HARNESS_FILE);
-        student.put(&path, self.driver().into());
+        student.put(&path, self.driver(&call_of(main)).into());
         for source in student.buffers.iter_mut().filter(|source| source.path == student.focus) {
             source.text = self.with_givens(&source.text)?.into();
         }
@@ -47,13 +52,13 @@ impl Exercise {
         Ok(source)
     }
 
-    fn driver(&self) -> String {
+    fn driver(&self, start: &str) -> String {
         let numbered = || self.checks.iter().enumerate();
         let calls: String =
             numbered().map(|(n, _)| format!("if (number == {n}) check{n}();\n")).collect();
         let methods: String = numbered()
             .map(|(n, check)| {
-                format!("static void check{n}() throws Throwable {{\n{}}}\n", body(check))
+                format!("static void check{n}() throws Throwable {{\n{}}}\n", body(check, start))
             })
             .collect();
         format!(
@@ -68,9 +73,31 @@ impl Exercise {
     }
 }
 
-fn body(check: &Check) -> String {
+/// The statements that run the student's program.
+fn call_of(main: Option<&MainMethod>) -> String {
+    let is_flexible = |main: &&MainMethod| !(main.is_static && main.takes_arguments);
+    let Some(main) = main.filter(|main| main.class == "Main").filter(is_flexible) else {
+        return "Main.main(new String[0]);".into();
+    };
+    // The class of a compact source has no name that code can use.
+    let takes = if main.takes_arguments { ", String[].class" } else { "" };
+    let (kind, receiver) = match main.is_static {
+        true => ("Static", ""),
+        false => ("Virtual", ".bindTo(lookup.findConstructor(type, nothing).invoke())"),
+    };
+    let arguments = if main.takes_arguments { "new String[0]" } else { "" };
+    format!(
+        "var lookup = java.lang.invoke.MethodHandles.lookup();\n\
+         var type = Class.forName(\"Main\");\n\
+         var nothing = java.lang.invoke.MethodType.methodType(void.class);\n\
+         var takes = java.lang.invoke.MethodType.methodType(void.class{takes});\n\
+         lookup.find{kind}(type, \"main\", takes){receiver}.invoke({arguments});"
+    )
+}
+
+fn body(check: &Check, start: &str) -> String {
     let run = match (&check.run, &check.value) {
-        (None, None) => "Main.main(new String[0]);",
+        (None, None) => start,
         (run, _) => run.as_deref().unwrap_or_default(),
     };
     if !check.is_of_result() {

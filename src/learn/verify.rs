@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Exercise, why_uncallable};
 use crate::cases::{Judge, Tester, Verdict};
+use crate::engine::Compiled;
 use crate::program::{Ending, Entry, Severity, Snapshot, Source};
 
 /// No file lies beside the code that is tried, as none does beside a student's at first.
@@ -35,13 +36,13 @@ enum Attempt {
 fn attempt(exercise: &Exercise, code: &str, tester: &mut Tester) -> anyhow::Result<Attempt> {
     let student =
         Snapshot::of(Source { path: exercise.file(Path::new(NOWHERE)), text: code.into() });
-    let diagnostics = tester.compile(student.clone(), None)?.diagnostics;
+    let Compiled { diagnostics, main, .. } = tester.compile(student.clone(), None)?;
     if let Some(error) = diagnostics.iter().find(|found| found.severity == Severity::Error) {
         let why = format!("line {}: {}", error.at.line, error.message);
         let is_refused = Ending::of_broken(&diagnostics) == Ending::Refused;
         return Ok(if is_refused { Attempt::Refused(why) } else { Attempt::Failed(why) });
     }
-    let compiled = match exercise.harness(student) {
+    let compiled = match exercise.harness(student, main.as_ref()) {
         Ok(harness) => tester.compile(harness, None)?,
         Err(why) => return Ok(Attempt::Failed(why)),
     };

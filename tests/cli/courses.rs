@@ -135,3 +135,27 @@ fn progress_follows_an_exercise_through_a_new_edition() {
     fs::write(file, "{").unwrap();
     jlive(&sandbox, &["learn", "--report", "c"]).fails(2, "cannot read the progress in");
 }
+
+#[test]
+fn a_check_calls_any_main_that_the_jdk_would() {
+    on_each_jdk(|sandbox, jdk| {
+        let checks = "[[check]]\ngiven = { n = '2' }\noutput = '4'\n\
+                      [[check]]\ngiven = { n = '5' }\noutput = '10'\n";
+        let body = "{ int n = 1; System.out.println(2 * n); }";
+        let solutions = [
+            ("compact", format!("void main() {body}")),
+            ("instance", format!("class Main {{ void main(String[] args) {body} }}")),
+            ("static", format!("class Main {{ static void main() {body} }}")),
+        ];
+        write_course(
+            sandbox,
+            &solutions.each_ref().map(|(name, _)| (*name, checks, "int n = 0;", "")),
+        );
+        for (name, solution) in &solutions {
+            sandbox.write(format!("c/{name}/solution.java"), solution);
+        }
+        let ran = jlive(sandbox, &["learn", "--check", "--policy", POLICY, "c"]);
+        let verdict = if jdk.version >= 25 { "ok " } else { "FAIL " };
+        assert_eq!(ran.out.lines().filter(|line| line.starts_with(verdict)).count(), 3, "{ran:?}");
+    });
+}

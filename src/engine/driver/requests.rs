@@ -208,6 +208,7 @@ fn summary(revision: u64, compilation: &Compilation, elapsed: Duration) -> Compi
         program,
         diagnostics,
         entry,
+        main: build.main.clone(),
         sources,
         seen,
         class_path: build.class_path.clone(),

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::runs::Present;
 use super::{Driver, RERUNS};
 use crate::engine::compile_lane::Job;
 use crate::engine::live_lane::{LiveLane, News};
@@ -190,8 +191,8 @@ impl Driver {
         };
         let (lane, is_warm) = match &self.present {
             _ if bench.running.is_some() || self.compiler.is_busy() => return,
-            None => (Lane::Main, self.live.is_idle()),
-            Some(present) if present.kind == RunKind::Live && self.live.is_resting() => {
+            None | Some(Present { kind: RunKind::Full, .. }) => (Lane::Main, self.live.is_idle()),
+            Some(_) if self.live.is_resting() => {
                 (Lane::Side, bench.side.is_idle() || !bench.side.is_prepared())
             }
             Some(_) => return,

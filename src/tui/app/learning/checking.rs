@@ -51,7 +51,8 @@ impl App {
             return learning.checks.obstruct("The exercise's Main.java is not open.".into());
         };
         learning.checks.unused = learning.exercise().unused(&text).map(Into::into);
-        match learning.exercise().harness(snapshot) {
+        let main = compiled.main.as_ref().filter(|_| compiled.program == snapshot.focus);
+        match learning.exercise().harness(snapshot, main) {
             Ok(snapshot) => {
                 let (id, revision) = (learning.current as u64, learning.revision);
                 let then = Then::Trials(Invocation::default());
