@@ -17,22 +17,44 @@ use crate::support::{Jdk, shared_cache};
 use crate::table::Table;
 
 const SEATS: usize = 30;
-const KEYS: usize = 60;
-/// The time between keys is spread evenly around this, so that seats collide as people do.
+/// The mean time between keys, pauses included.
 const PACE: Duration = Duration::from_millis(500);
+/// Each seat types this many keys in all, in equal bursts.
+const KEYS: u32 = 60;
 /// Students read the lesson before they type.
 const READING: Duration = Duration::from_secs(5);
 
+#[derive(Clone, Copy)]
+struct Rhythm {
+    /// The keys between two pauses.
+    burst: u32,
+    /// The time between them is spread evenly around this, so that seats collide as people do.
+    pace: Duration,
+}
+
+const STEADY: Rhythm = Rhythm { burst: KEYS, pace: PACE };
+/// On a crowded machine, only pauses let the checks run.
+const BURSTS: Rhythm = Rhythm { burst: 6, pace: Duration::from_millis(250) };
+
+/// From a key to the new output, and from the last key of a burst to the checks' verdict.
+#[derive(Default)]
+struct Times {
+    output: Vec<Duration>,
+    checks: Vec<Duration>,
+}
+
 pub fn table() -> Table {
     let title = "Key to new output over SSH, each seat typing two keys a second for 30 s";
-    let columns = &["seats", "median", "p95", "worst", "p95 in the loops", "PSS a seat"];
+    let columns =
+        &["seats", "median", "p95", "worst", "checks, p95", "p95 in the loops", "PSS a seat"];
     Table::new("class", title, columns)
-        .row("typing", |jdk| measure(jdk, 0))
-        .row("endless loops", |jdk| measure(jdk, 3))
+        .row("typing", |jdk| measure(jdk, 0, STEADY))
+        .row("endless loops", |jdk| measure(jdk, 3, STEADY))
+        .row("bursts", |jdk| measure(jdk, 0, BURSTS))
 }
 
 /// The `looping` seats type too, so each of their keys ends a JVM and boots another.
-fn measure(jdk: &Jdk, looping: usize) -> Result<Vec<String>> {
+fn measure(jdk: &Jdk, looping: usize, rhythm: Rhythm) -> Result<Vec<String>> {
     let count = env::var("JLIVE_SEATS").map_or(Ok(SEATS), |count| count.parse());
     let count = count.ok().filter(|&count| count > 1).context("JLIVE_SEATS must be 2 or more")?;
     let looping = looping.min(count - 1);
@@ -45,7 +67,9 @@ fn measure(jdk: &Jdk, looping: usize) -> Result<Vec<String>> {
     let times = thread::scope(|scope| {
         let typists: Vec<_> = (1..)
             .zip(&mut seats)
-            .map(|(seed, ide)| scope.spawn(move || type_on(ide, seed, start)))
+            .map(|(seed, ide)| {
+                scope.spawn(move || type_on(ide, seed, start, rhythm, seed as usize > looping))
+            })
             .collect();
         typists.into_iter().map(|typist| typist.join()).collect::<Result<Vec<_>, _>>()
     });
@@ -54,13 +78,16 @@ fn measure(jdk: &Jdk, looping: usize) -> Result<Vec<String>> {
     let memory = proportional_megabytes(host.pid()) / count as f64;
 
     let (loops, others) = times.split_at(looping);
-    let [loops, others] = [loops, others].map(|seats| Samples::from_iter(seats.concat()));
+    let checks: Samples = others.iter().flat_map(|seat| seat.checks.clone()).collect();
+    let [loops, others]: [Samples; 2] =
+        [loops, others].map(|seats| seats.iter().flat_map(|seat| seat.output.clone()).collect());
     let mut cells = vec![if looping == 0 {
         format!("{count}")
     } else {
         format!("{} + {looping}", count - looping)
     }];
     cells.extend([50, 95, 100].map(|percent| others.milliseconds(percent)));
+    cells.push(checks.milliseconds(95));
     cells.push(if looping == 0 { String::new() } else { loops.milliseconds(95) });
     cells.push(format!("{memory:.0} MB"));
     Ok(cells)
@@ -70,7 +97,7 @@ fn measure(jdk: &Jdk, looping: usize) -> Result<Vec<String>> {
 fn sit_down(host: &Host, jdk: &Jdk, seat: usize, program: Program) -> Result<Ide> {
     let student = host.enrol_without_cache(&format!("student{seat}"));
     copy_cache(jdk, &student.home.join(".cache"))?;
-    // The exercise's checks give `name` other values, and run after each key.
+    // The exercise's checks give `name` other values, and fail at the line of the result.
     let task = "String name = \"Ada\";\n        System.out.println(\"Hello\\n\" + name);";
     let program = program.with("String text", &format!("{task}\n        String text"));
     let code = student.home.join(FIRST_EXERCISE);
@@ -101,13 +128,27 @@ fn copy_cache(jdk: &Jdk, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn type_on(ide: &mut Ide, seed: u32, start: Instant) -> Vec<Duration> {
+fn type_on(ide: &mut Ide, seed: u32, start: Instant, rhythm: Rhythm, ends: bool) -> Times {
     let mut dice = blake3::Hasher::new().update(&seed.to_le_bytes()).finalize_xof();
-    let mut part_of_pace = || {
+    let mut part_of = |time: Duration| {
         let mut byte = [0];
         dice.fill(&mut byte);
-        PACE * byte[0].into() / 255
+        time * byte[0].into() / 255
     };
-    ide.idle_until(start + part_of_pace());
-    (0..KEYS).map(|_| ide.type_letter(Program::result, PACE / 2 + part_of_pace()).time).collect()
+    let Rhythm { burst, pace } = rhythm;
+    let start = start + part_of(PACE + (PACE - pace) * burst);
+    let mut times = Times::default();
+    for first in (0..KEYS).step_by(burst as usize) {
+        ide.idle_until(start + PACE * first);
+        let mut last_key = start;
+        for _ in 0..burst {
+            last_key = Instant::now();
+            times.output.push(ide.type_letter(Program::result, pace / 2 + part_of(pace)).time);
+        }
+        if ends {
+            ide.wait_for(|typed| format!("printed  {}", Program::result(typed)));
+            times.checks.push(last_key.elapsed());
+        }
+    }
+    times
 }

@@ -72,6 +72,11 @@ impl Ide {
         self.press([letter], |terminal| terminal.shows(&awaited), pace)
     }
 
+    /// Waits until `awaited` of the literal's text is on the screen.
+    pub fn wait_for(&mut self, awaited: fn(&str) -> String) {
+        self.terminal.wait_for(&awaited(&self.typed));
+    }
+
     /// Sends `keys`, and times them until `done`. The next key is due `pace` after them.
     pub fn press(
         &mut self,
