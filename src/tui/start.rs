@@ -94,10 +94,15 @@ fn open(options: Options) -> anyhow::Result<EventLoop> {
     });
     let theme = Theme::choose(theme.as_deref(), &config, depth, &mut mistakes)?;
 
-    let (mut store, from_disk) = Store::new(encoding, workspace);
     let learning = enrolment.map(|enrolment| Learning::new(enrolment, &mut mistakes));
+    let own_folder = workspace.as_ref().map(|workspace| workspace.path().to_owned());
+    let exercises = learning.as_ref().map_or_default(Learning::paths);
+    let (mut store, from_disk) = Store::new(encoding, workspace, exercises);
     let opened = match &learning {
-        Some(learning) => open_exercise(&mut store, &learning.path())?,
+        Some(learning) => {
+            let folder = own_folder.as_ref().unwrap_or(&learning.folder);
+            open_exercise(&mut store, &learning.path(), folder)?
+        }
         None => open_targets(&mut store, &targets, &here)?,
     };
     let mut app = App::new(Parts {
@@ -156,8 +161,7 @@ fn open_targets(
     }
     let abandoned = store.abandoned();
     if files.is_empty() && folders.is_empty() {
-        let warn = |why: _| DiskEvent::Warning(format!("{why}"));
-        events.extend(abandoned.iter().map(|path| store.open(path, None).unwrap_or_else(warn)));
+        events.extend(abandoned.iter().map(|path| reopen(store, path)));
     } else if !abandoned.is_empty() {
         let names =
             abandoned.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
@@ -171,12 +175,20 @@ fn open_targets(
     Ok(events)
 }
 
-/// One exercise's file that cannot be opened must not lock a student out of all the others.
-fn open_exercise(store: &mut Store, path: &Path) -> anyhow::Result<Vec<DiskEvent>> {
-    Ok(match store.open(path, None) {
+/// Also opens the student's other files in `folder` that have unsaved text.
+fn open_exercise(store: &mut Store, path: &Path, folder: &Path) -> anyhow::Result<Vec<DiskEvent>> {
+    let mut events = match store.open(path, None) {
         Ok(opened) => vec![opened],
+        // That must not lock a student out of all the other exercises.
         Err(why) => vec![store.open_scratch()?, DiskEvent::Failed(why.to_string())],
-    })
+    };
+    let others = store.abandoned().into_iter().filter(|other| other.starts_with(folder));
+    events.extend(others.map(|other| reopen(store, &other)));
+    Ok(events)
+}
+
+fn reopen(store: &mut Store, path: &Path) -> DiskEvent {
+    store.open(path, None).unwrap_or_else(|why| DiskEvent::Warning(why.to_string()))
 }
 
 fn read_input(path: &Path, encoding: &'static Encoding) -> anyhow::Result<Answers> {

@@ -1,5 +1,8 @@
 //! A student takes the built-in course on a small terminal.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::terminal::key::*;
 use crate::*;
 
@@ -97,6 +100,81 @@ fn unsaved_code_outlasts_a_dropped_connection_and_a_reset() {
     let mut ide = learn(&sandbox);
     assert!(!ide.wait_for("// TODO").shows("int mine"));
     ide.command("Bring back earlier").wait_for("Attempt 1").enter("").wait_for("int mine").quit();
+}
+
+#[test]
+fn a_students_other_unsaved_files_are_offered_and_those_of_other_work_are_not() {
+    let sandbox = sandbox();
+    sandbox.write("Other.java", "");
+    open(&sandbox, "Other.java").paste("// other").wait_for("// other").hang_up().wait_for_exit();
+    let mut ide = learn(&sandbox);
+    ide.command("New file").enter("Helper").wait_for("class Helper");
+    ide.paste("// mine").wait_for("// mine").hang_up().wait_for_exit();
+
+    let mut ide = start(sandbox.jlive().arg("learn"));
+    ide.wait_for("Unsaved text of Helper.java").send("y").wait_for("Helper.java ●").save().quit();
+    let helper = sandbox.home().join(CODE).with_file_name("Helper.java");
+    assert!(fs::read_to_string(helper).unwrap().contains("// mine"));
+}
+
+#[test]
+fn the_checks_go_on_while_a_full_run_waits_for_input() {
+    let sandbox = sandbox();
+    let mut ide = learn(&sandbox);
+    ide.paste("System.out.println(6 * 7); new java.util.Scanner(System.in).hasNext();");
+    ide.wait_for("printed  42").ctrl('r').expect_status("waiting for input").escape();
+    ide.ctrl('z').paste(ANSWER).wait_for(PASSED).wait_for("full run").wait_for("F6 answer");
+}
+
+#[test]
+fn on_a_crowded_machine_the_checks_come_once_typing_pauses() {
+    let (sandbox, is_over) = (sandbox(), AtomicBool::new(false));
+    let mut ide = learn(&sandbox);
+    ide.wait_for("Checks ✗ ✗ ✗");
+    std::thread::scope(|scope| {
+        let typist = scope.spawn(|| {
+            ide.wait_until("a crowd", |_| jlive::sys::scheduling::is_crowded());
+            ide.paste("System.out.println(6 * 7);").wait_for("printed  42");
+            ide.ctrl('z').paste(ANSWER).wait_for(PASSED);
+        });
+        let processors =
+            fs::read_to_string("/proc/cpuinfo").unwrap().matches("processor\t").count();
+        for _ in 0..=2 * processors {
+            scope.spawn(|| {
+                jlive::sys::scheduling::give_way(19);
+                while !is_over.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
+        }
+        let typed = typist.join();
+        is_over.store(true, Relaxed);
+        typed.unwrap();
+    });
+}
+
+#[test]
+fn a_teachers_course_keeps_a_students_code_and_progress_through_a_new_edition() {
+    let sandbox = sandbox();
+    let publish = |names: &[&str], starter: &str| {
+        let topic = format!("[[topic]]\ntitle = 'T'\nexercises = {names:?}");
+        sandbox.write("c/course.toml", format!("format = 1\nid = 'c'\ntitle = 'C'\n{topic}"));
+        for name in names {
+            let check = "[[check]]\nvalue = 'Main.n'\noutput = '42'";
+            sandbox.write(format!("c/{name}/exercise.toml"), format!("title = '{name}'\n{check}"));
+            sandbox.write(format!("c/{name}/lesson.md"), "Find *the* answer.");
+            sandbox.write(format!("c/{name}/starter.java"), starter);
+            sandbox.write(format!("c/{name}/solution.java"), "");
+        }
+        start(sandbox.jlive().args(["learn", "c"]))
+    };
+    let mut ide = publish(&["old"], "class Main {\n// TODO\n}");
+    ide.wait_for("Find the answer.").paste("static int n = 6 * 7;").wait_for(PASSED).quit();
+
+    let mut ide = publish(&["new", "old"], "class Main { /* second edition */ }");
+    ide.ctrl('o').wait_for("C: 1 of 2 done").enter("old");
+    ide.wait_for("2/2 old").wait_for("n = 6 * 7").wait_for(PASSED);
+    ide.ctrl('o').enter("new").wait_for("second edition").quit();
 }
 
 #[test]

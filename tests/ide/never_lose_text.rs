@@ -125,6 +125,37 @@ fn an_offer_that_is_not_answered_outlasts_a_change_on_disk() {
 }
 
 #[test]
+fn no_stray_key_puts_older_text_in_a_file_that_is_saved_without_asking() {
+    let sandbox = sandbox();
+    start(&sandbox.jlive())
+        .ctrl('a')
+        .paste("// first")
+        .save()
+        .send(" older")
+        .wait_for("older")
+        .hang_up()
+        .wait_for_exit();
+    let scratch = stored(&sandbox, "// first").into_iter().min_by_key(|it| it.as_os_str().len());
+    let scratch = sandbox.write(scratch.unwrap(), "// newer");
+    start(&sandbox.jlive()).wait_for("has changed since").quit();
+    assert_eq!(fs::read_to_string(&scratch).unwrap(), "// newer");
+    start(&sandbox.jlive()).wait_for("has changed since").enter("").send("// still ").quit();
+    assert!(fs::read_to_string(&scratch).unwrap().contains("// still "));
+    start(&sandbox.jlive()).wait_for("has changed since").send("y").quit();
+    assert_eq!(fs::read_to_string(&scratch).unwrap(), "// first older");
+}
+
+#[test]
+fn a_second_jlive_says_that_the_first_has_unsaved_text() {
+    let sandbox = sandbox();
+    let mut first = edited(&sandbox);
+    first.wait_until("a draft", |_| !stored(&sandbox, "precious */").is_empty());
+    open(&sandbox, "A.java").expect_status("Another jlive has unsaved text of A.java").quit();
+    first.hang_up().wait_for_exit();
+    expect_offer(&sandbox);
+}
+
+#[test]
 fn a_change_that_comes_while_another_is_asked_about_is_not_forgotten() {
     let sandbox = sandbox();
     let mut ide = edited(&sandbox);

@@ -122,6 +122,31 @@ fn a_dropped_connection_loses_no_text_and_leaves_no_process() {
 }
 
 #[test]
+fn a_student_who_is_back_before_a_silent_connection_has_ended_has_their_text() {
+    let host = Host::start(&jdks()[0]);
+    let student = host.enrol("roaming");
+    let mut silent = in_the_course(&student);
+    silent.paste("// first words\n").wait_for("// first words");
+    let drafts = student.home.join(".local/state/jlive/drafts");
+    let draft_count = || {
+        let names = fs::read_dir(&drafts).unwrap().map(|entry| entry.unwrap().file_name());
+        names.filter(|name| !name.to_string_lossy().starts_with('.')).count()
+    };
+    silent.wait_until("a draft", |_| draft_count() == 1).signal(Signal::STOP);
+    let left_behind = host.processes_of(&student);
+
+    let mut seat = student.log_in();
+    seat.wait_for("// first words").paste("\nSystem.out.println(name);");
+    assert!(seat.wait_for("Every check passes").send(ctrl('q')).wait_for_exit().success());
+    assert!(is_running(left_behind[0]));
+    silent.signal(Signal::KILL);
+    wait_until("the first login has gone", || !left_behind.iter().any(|&it| is_running(it)));
+    assert_eq!(draft_count(), 0, "older text would be offered in place of the solution");
+    let code = fs::read_to_string(student.home.join(FIRST_EXERCISE)).unwrap();
+    assert!(code.contains("// first words") && code.contains("println(name)"));
+}
+
+#[test]
 fn a_runaway_program_is_stopped_and_the_neighbour_goes_on_typing() {
     let host = Host::start(&jdks()[0]);
     let (mut runaway, mut neighbour) =

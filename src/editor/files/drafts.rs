@@ -54,10 +54,7 @@ impl Drafts {
     /// Keeps `text`, which was edited from `file`, in place of this jlive's last draft of it.
     pub fn write(&mut self, file: &DiskFile, text: &str) -> io::Result<()> {
         let (key, written) = (files::key(file.path()), SystemTime::now());
-        let path = self.own.get(&key).map(|own| own.0.clone()).unwrap_or_else(|| {
-            let time = written.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            self.folder.join(format!("{key}-{}-{}{FORMAT}", std::process::id(), time.as_nanos()))
-        });
+        let path = self.own.get(&key).map_or_else(|| self.new_path(&key), |own| own.0.clone());
         let (source, edited_from) = (file.path().into(), fingerprint(file));
         let stored = Stored { source, written, edited_from, text: text.into() };
         let lock = files::save_private(&path, &serde_json::to_vec(&stored)?)?;
@@ -71,6 +68,25 @@ impl Drafts {
             Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Abandons this jlive's draft of the source at `path`, so that it is offered again.
+    pub fn release(&mut self, path: &Path) {
+        self.own.remove(&files::key(path));
+    }
+
+    /// Whether a jlive that still runs has a draft of the source at `path`.
+    pub fn is_held(&self, path: &Path) -> bool {
+        self.held(&files::key(path)).next().is_some()
+    }
+
+    /// Makes those drafts abandoned ones. Their jlives write them anew at their next edit.
+    pub fn wrest(&self, path: &Path) -> io::Result<()> {
+        let key = files::key(path);
+        self.held(&key).collect::<Vec<_>>().iter().try_for_each(|held| {
+            files::save_private(&self.new_path(&key), &fs::read(held)?)?;
+            fs::remove_file(held)
+        })
     }
 
     /// Takes over the newest abandoned draft of `file`. Any older ones wait for a later start.
@@ -105,17 +121,31 @@ impl Drafts {
 
     /// Locks and reads the abandoned drafts whose names start with `prefix`, newest first.
     fn claim_all(&self, prefix: &str) -> Vec<(Stored, PathBuf, File)> {
-        let claim = |entry: fs::DirEntry| {
-            let name = entry.file_name().into_string().ok()?;
-            name.strip_circumfix(prefix, FORMAT)?;
-            let lock = files::claim(&entry.path())?;
+        let claim = |path: PathBuf| {
+            let lock = files::claim(&path)?;
             let stored: Stored = serde_json::from_reader(BufReader::new(&lock)).ok()?;
-            Some((stored, entry.path(), lock))
+            Some((stored, path, lock))
         };
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut claimed: Vec<_> = entries.filter_map(claim).collect();
+        let mut claimed: Vec<_> = self.paths(prefix).filter_map(claim).collect();
         claimed.sort_by_key(|(stored, ..)| Reverse(stored.written));
         claimed
+    }
+
+    fn held(&self, key: &str) -> impl Iterator<Item = PathBuf> {
+        let own = self.own.get(key).map(|(path, _)| path);
+        self.paths(key).filter(move |path| Some(path) != own && files::claim(path).is_none())
+    }
+
+    fn paths(&self, prefix: &str) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.filter_map(move |entry| {
+            entry.file_name().to_str()?.strip_circumfix(prefix, FORMAT).map(|_| entry.path())
+        })
+    }
+
+    fn new_path(&self, key: &str) -> PathBuf {
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        self.folder.join(format!("{key}-{}-{}{FORMAT}", std::process::id(), time.as_nanos()))
     }
 }
 

@@ -8,7 +8,6 @@ use crate::text::Position;
 use crate::tui::disk::{DiskEvent, Job, Opened};
 use crate::tui::document::Document;
 use crate::tui::layout::Pane;
-use crate::tui::popup::{Dialog, Popup, Reply};
 use crate::tui::tone::Tone;
 
 impl App {
@@ -111,20 +110,7 @@ impl App {
         let mut document = Document::new(&opened, self.indentation);
         self.adopt_exercise(&mut document, &mut opened);
         if let Some(draft) = opened.draft {
-            let changed = if draft.file_changed { " The file has changed since." } else { "" };
-            let question = format!("jlive ended before this text was saved.{changed} Restore it?");
-            let title = format!("Unsaved text of {}", document.name());
-            let restore = Reply::Restore(opened.id, draft.text.clone());
-            let mut dialog = Dialog::about_difference(
-                title,
-                &question,
-                &document.text.buffer.text(),
-                &draft.text,
-            )
-            .choice('Y', "Restore", restore.clone())
-            .choice('N', "Discard it", Reply::DropDraft(opened.id, draft.text));
-            (dialog.dismissal, document.has_offer) = (restore, true);
-            self.popups.push(Popup::Dialog(dialog));
+            self.offer_draft(&mut document, draft);
         }
         if opened.file.is_read_only() {
             self.say(Tone::Warning, format!("{} is read-only", document.name()));

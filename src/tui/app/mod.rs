@@ -4,6 +4,7 @@ mod answers;
 mod assist;
 mod cases;
 mod clipboard;
+mod drafts;
 mod files;
 mod find;
 mod gestures;

@@ -71,14 +71,9 @@ impl App {
             Reply::BringBack(code) => drop(self.replace_code(&code)),
             Reply::SaveAnd(leave) => self.save_and(leave),
             Reply::DiscardAnd(leave) => self.discard_and(leave),
-            Reply::Restore(id, text) => {
-                if let Some(index) = self.index_of(id) {
-                    self.documents[index].text.buffer.set_text(&text);
-                    self.documents[index].has_offer = false;
-                    self.activate(index);
-                }
-            }
+            Reply::Restore(id, text) => self.restore_draft(id, &text),
             Reply::DropDraft(id, text) => self.drop_draft(id, &text),
+            Reply::LeaveDraft(id) => self.leave_draft(id),
             Reply::TakeTheirs(id, theirs) => self.take_theirs(id, theirs),
             Reply::KeepMine(id, theirs) => self.keep_mine(id, theirs),
             Reply::Overwrite(id, theirs) => self.save(id, Destination::Over(theirs)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{App, Effect};
-use crate::editor::{DiskFile, Edit, FileError};
+use crate::editor::{DiskFile, FileError};
 use crate::tui::action::Action;
 use crate::tui::disk::{Destination, DocumentId, Job};
 use crate::tui::document::{Document, file_name};
@@ -153,18 +153,6 @@ impl App {
             (document.file, document.conflict, document.needs_draft) = (theirs.clone(), None, true);
             self.disk.send(Job::Accept(id, theirs));
         }
-    }
-
-    /// The draft passes through the undo history, as a user who types blind may have declined it.
-    pub(super) fn drop_draft(&mut self, id: DocumentId, draft: &str) {
-        let Some(index) = self.index_of(id) else { return };
-        let document = &mut self.documents[index];
-        let text = document.text.buffer.text();
-        document.text.buffer.set_text(draft);
-        document.text.buffer.set_text(&text);
-        (document.needs_draft, document.has_offer) = (true, false);
-        let undo = self.keymap.mention(Action::Edit(Edit::Undo));
-        self.say(Tone::Plain, format!("Discarded the unsaved text. {undo} brings it back"));
     }
 
     pub(super) fn conflict_due(&self) -> Option<Instant> {

@@ -37,6 +37,8 @@ pub enum Job {
     Move(DocumentId, PathBuf),
     /// The document's unsaved text, or `None` now that it has none.
     Draft(DocumentId, Option<Arc<str>>),
+    /// Leave the draft that was offered for the document to a later start.
+    ReleaseDraft(DocumentId),
     /// The user has seen this state of the file, so a save may replace it.
     Accept(DocumentId, DiskFile),
     /// Look at the file now: network mounts report no changes.

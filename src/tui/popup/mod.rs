@@ -60,6 +60,7 @@ pub enum Reply {
     DiscardAnd(Leave),
     Restore(DocumentId, String),
     DropDraft(DocumentId, String),
+    LeaveDraft(DocumentId),
     TakeTheirs(DocumentId, DiskFile),
     KeepMine(DocumentId, DiskFile),
     Overwrite(DocumentId, DiskFile),

@@ -29,7 +29,7 @@ pub struct Learning {
     pub current: usize,
     pub lesson: Lesson,
     pub checks: Checks,
-    folder: PathBuf,
+    pub folder: PathBuf,
     file: ProgressFile,
     /// The file could not be read, so nothing will be added to it.
     is_file_broken: bool,
@@ -78,6 +78,11 @@ impl Learning {
     /// The student's file for the present exercise.
     pub fn path(&self) -> PathBuf {
         self.exercise().file(&self.folder)
+    }
+
+    /// The student's file for each exercise.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.course.exercises.iter().map(|exercise| exercise.file(&self.folder)).collect()
     }
 
     fn index_of(&self, path: &Path) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! What the disk thread knows of the open files, and how it opens and saves them.
 
+mod drafting;
 mod serving;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,6 +25,9 @@ pub struct Store {
     workspace: Option<Workspace>,
     events: Sender<DiskEvent>,
     drafts: io::Result<Drafts>,
+    /// A course's files. Their unsaved text follows the student to the newest login, as the jlive
+    /// of a connection that has gone silent lives on for a while.
+    exercises: Vec<PathBuf>,
     /// Whether the user knows that drafts are failing.
     warned: bool,
     files: BTreeMap<DocumentId, Tracked>,
@@ -55,6 +59,7 @@ impl Store {
     pub fn new(
         encoding: &'static Encoding,
         workspace: Option<Workspace>,
+        exercises: Vec<PathBuf>,
     ) -> (Self, Receiver<DiskEvent>) {
         let (events, receiver) = crossbeam_channel::unbounded();
         let (files, sources, drafts) = (BTreeMap::new(), Vec::new(), Drafts::open());
@@ -63,6 +68,7 @@ impl Store {
             workspace,
             events,
             drafts,
+            exercises,
             warned: false,
             files,
             last_id: 0,
@@ -71,13 +77,6 @@ impl Store {
             watcher: None,
         };
         (store, receiver)
-    }
-
-    /// The files for which an earlier jlive left unsaved text.
-    pub fn abandoned(&self) -> Vec<PathBuf> {
-        let mut files = self.drafts.as_ref().map_or_default(Drafts::abandoned);
-        files.retain(|file| self.admit(file).is_ok());
-        files
     }
 
     pub fn open(&mut self, path: &Path, at: Option<Position>) -> Result<DiskEvent, FileError> {
@@ -93,7 +92,7 @@ impl Store {
         let opened = Opened {
             id,
             is_scratch: scratch_path().is_ok_and(|scratch| in_real_folder(&scratch) == file.path()),
-            draft: self.drafts.as_mut().ok().and_then(|drafts| drafts.recover(&file)),
+            draft: self.recover(&file),
             settings: self.settings(file.path()),
             file,
         };
@@ -159,29 +158,6 @@ impl Store {
         self.files.insert(id, Tracked { former, ..Tracked::new(&file) });
         self.watch();
         self.send(DiskEvent::Moved(id, file));
-    }
-
-    fn write_drafts(&mut self) {
-        let mut failure = None;
-        for file in self.files.values_mut() {
-            let Some(text) = file.unsaved.take() else { continue };
-            let written = match &mut self.drafts {
-                Ok(drafts) => drafts.write(&file.accepted, &text),
-                Err(error) => Err(io::Error::other(error.to_string())),
-            };
-            failure = written.err().or(failure);
-        }
-        if !std::mem::replace(&mut self.warned, failure.is_some()) {
-            self.warn_of("keep a draft of the unsaved text", failure.map_or(Ok(()), Err));
-        }
-    }
-
-    fn remove_draft(&mut self, id: DocumentId) {
-        if let (Some(file), Ok(drafts)) = (self.files.get_mut(&id), &mut self.drafts) {
-            file.unsaved = None;
-            let removed = drafts.remove(file.accepted.path());
-            self.warn_of("remove a draft", removed);
-        }
     }
 
     fn watch(&self) {

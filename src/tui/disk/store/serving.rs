@@ -81,6 +81,7 @@ impl Store {
                 self.files.entry(id).and_modify(|file| file.unsaved = Some(text));
             }
             Job::Draft(id, None) => self.remove_draft(id),
+            Job::ReleaseDraft(id) => self.release_draft(id),
             Job::Accept(id, theirs) => {
                 let accept = |it: &mut Tracked| (it.accepted, it.seen) = (theirs.clone(), theirs);
                 self.files.entry(id).and_modify(accept);
