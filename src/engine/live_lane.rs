@@ -169,6 +169,12 @@ impl LiveLane {
         match runner.state {
             State::Running { ref clock, .. } => {
                 let is_own = clock.deadline().is_some_and(|own| own <= Instant::now());
+                if is_own && let Some(owed) = runner.time_owed(launcher.live_time()) {
+                    if let State::Running { clock, .. } = &mut runner.state {
+                        clock.extend(owed);
+                    }
+                    return None;
+                }
                 let limit = launcher.settings.most().time.filter(|_| !is_own);
                 let limit = limit.unwrap_or(launcher.live_time());
                 runner.worker.send(ToRunner::Overdue(limit));

@@ -45,6 +45,8 @@ pub enum State {
 pub const LOCATING: Duration = Duration::from_millis(500);
 /// The most that is added to that on a busy machine, or for a slow reader.
 pub const HELD_UP: Duration = Duration::from_secs(3);
+/// A run that is kept from the processors gets no more time once it has lasted this many limits.
+const MOST_LIMITS: u32 = 5;
 pub const CLEANING: Duration = Duration::from_secs(1);
 /// A superseded run that waits for input or is younger than this gets this long to end by itself,
 /// which keeps its warm JVM. Stopping a thread instead would leave the JVM unsound.
@@ -76,6 +78,13 @@ impl Runner {
     pub fn is_kept_waiting(&self) -> bool {
         self.last_asked.is_some_and(|(since, _)| since.elapsed() < CLEANING)
             && self.has_had_less_than(2 * GRACE)
+    }
+
+    /// The time that its run is owed, if that has mostly waited for a processor up to its `limit`.
+    pub fn time_owed(&self, limit: Duration) -> Option<Duration> {
+        let (since, _) = self.last_asked?;
+        let may_go_on = since.elapsed() < limit.saturating_mul(MOST_LIMITS);
+        (may_go_on && self.has_had_less_than(limit / 2)).then_some(limit / 2)
     }
 
     /// Whether its answer may be waiting unread, or it has had no time to give one.

@@ -6,6 +6,7 @@ mod inspect;
 mod intercept;
 mod java;
 mod runner;
+mod warm_up;
 
 use std::os::fd::RawFd;
 use std::os::unix::net::UnixStream;

@@ -5,8 +5,10 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use rustix::process::Signal;
+use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
 use crate::shell::{feed, jlive, on_each_jdk, prints, sandbox};
+use crate::support::crowd::Crowd;
 use crate::support::processes::{children, is_running, signal, wait_until};
 use crate::support::program;
 
@@ -144,6 +146,21 @@ fn signals_reach_the_program_and_no_worker_outlives_jlive() {
         assert_eq!((ended.code(), text), (status, format!("up\n{rest}")), "{:?}", ended.signal());
         wait_until("the workers have gone", || !workers.iter().any(|&pid| is_running(pid)));
     }
+}
+
+#[test]
+fn a_live_run_is_not_charged_for_the_time_that_others_have_the_processor() {
+    let sandbox = sandbox();
+    let body = "long start = System.nanoTime(); while (System.nanoTime() - start < 4e9) {}";
+    sandbox.write("Main.java", program(body));
+    assert_eq!(jlive(&sandbox, &["check", "Main.java"]).status, 0);
+    // The crowd and jlive inherit this.
+    let mut one = CpuSet::new();
+    one.set(sched_getcpu());
+    sched_setaffinity(None, &one).unwrap();
+    let _crowd = Crowd::of(2, 0);
+    let ran = jlive(&sandbox, &["run", "--live", "--timeout", "3", "Main.java"]);
+    assert_eq!((ran.status, &*ran.err), (0, ""));
 }
 
 #[test]

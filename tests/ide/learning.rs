@@ -1,8 +1,6 @@
 //! A student takes the built-in course on a small terminal.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
+use crate::support::crowd::Crowd;
 use crate::terminal::key::*;
 use crate::*;
 
@@ -128,29 +126,14 @@ fn the_checks_go_on_while_a_full_run_waits_for_input() {
 
 #[test]
 fn on_a_crowded_machine_the_checks_come_once_typing_pauses() {
-    let (sandbox, is_over) = (sandbox(), AtomicBool::new(false));
+    let sandbox = sandbox();
     let mut ide = learn(&sandbox);
     ide.wait_for("Checks ✗ ✗ ✗");
-    std::thread::scope(|scope| {
-        let typist = scope.spawn(|| {
-            ide.wait_until("a crowd", |_| jlive::sys::scheduling::is_crowded());
-            ide.paste("System.out.println(6 * 7);").wait_for("printed  42");
-            ide.ctrl('z').paste(ANSWER).wait_for(PASSED);
-        });
-        let processors =
-            fs::read_to_string("/proc/cpuinfo").unwrap().matches("processor\t").count();
-        for _ in 0..=2 * processors {
-            scope.spawn(|| {
-                jlive::sys::scheduling::give_way(19);
-                while !is_over.load(Relaxed) {
-                    std::hint::spin_loop()
-                }
-            });
-        }
-        let typed = typist.join();
-        is_over.store(true, Relaxed);
-        typed.unwrap();
-    });
+    let processors = fs::read_to_string("/proc/cpuinfo").unwrap().matches("processor\t").count();
+    let _crowd = Crowd::of(2 * processors + 1, 19);
+    ide.wait_until("a crowd", |_| jlive::sys::scheduling::is_crowded());
+    ide.paste("System.out.println(6 * 7);").wait_for("printed  42");
+    ide.ctrl('z').paste(ANSWER).wait_for(PASSED);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test target uses its own part")]
 #![allow(clippy::expect_used, reason = "a failed set-up is a failed test")]
 
+pub mod crowd;
 pub mod kernel;
 pub mod processes;
 pub mod selection;

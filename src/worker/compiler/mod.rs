@@ -55,7 +55,8 @@ pub fn serve(
             let request = warming.until_request(env, &mut compiler, &requests)?;
             let (compilation, snapshot) = match request {
                 ToCompiler::Compile { snapshot, also, may_splice } => {
-                    (compiler.compile(env, &snapshot, &also, may_splice)?, snapshot)
+                    let compile = || compiler.compile(env, &snapshot, &also, may_splice);
+                    (warming.budget.observe(compile).0?, snapshot)
                 }
                 ToCompiler::Find(snapshot, class) => {
                     (compiler.find(env, &snapshot, &class)?, snapshot)

@@ -1,6 +1,7 @@
 //! What the compiler does between requests. Early compiles cost several times what later ones do,
 //! so idle time is spent compiling.
 
+use std::mem::take;
 use std::time::Duration;
 
 use crossbeam_channel::Receiver;
@@ -10,12 +11,12 @@ use super::compile::Compiler;
 use super::image::Image;
 use crate::program::Snapshot;
 use crate::protocol::{AFTER_OPENING, TYPING_PAUSE, ToCompiler};
-use crate::sys::scheduling::own_time;
 use crate::worker::rest_until;
+use crate::worker::warm_up::WarmUp;
 
 #[derive(Default)]
 pub struct Warming {
-    left: Duration,
+    pub budget: WarmUp,
     rounds: u32,
     /// The user's last program that compiled.
     sample: Option<Snapshot>,
@@ -34,7 +35,8 @@ const SHORT_RUN: Duration = Duration::from_millis(12);
 
 impl Warming {
     pub fn new(is_wanted: bool) -> Self {
-        Self { left: if is_wanted { WARM_UP } else { Duration::ZERO }, ..Self::default() }
+        let budget = WarmUp::of(if is_wanted { WARM_UP } else { Duration::ZERO });
+        Self { budget, ..Self::default() }
     }
 
     /// Takes the program of the last request, if it compiled.
@@ -68,18 +70,15 @@ impl Warming {
         compiler.tidy(env)?;
         // Until the first edit, the user reads.
         let mut pause = if self.is_edited { TYPING_PAUSE } else { AFTER_OPENING };
-        while !self.left.is_zero() {
-            if let Ok(request) = requests.recv_timeout(std::mem::take(&mut pause)) {
+        while !self.budget.is_over() {
+            if let Ok(request) = requests.recv_timeout(self.budget.pause(take(&mut pause))) {
                 return Ok(request);
             }
             self.rounds += 1;
             let own = self.sample.as_ref().filter(|_| self.rounds % 2 == 1 && !self.sample_is_slow);
-            let before = own_time();
-            compiler.rehearse(env, own)?;
-            let used = own_time() - before;
+            let used = self.budget.round(|| compiler.rehearse(env, own))?;
             // The first rounds are slow whatever the program.
             self.sample_is_slow |= own.is_some() && self.rounds > 10 && used > QUICK;
-            self.left = self.left.saturating_sub(used);
         }
         Image::get().inspect(|image| image.release());
         Ok(rest_until(requests)?)

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::program::{Ending, Outcome};
 use crate::protocol::{AFTER_OPENING, Boot, FromRunner, Run, TYPING_PAUSE, ToRunner};
-use crate::sys;
 use crate::worker::java::{self, Calls};
+use crate::worker::warm_up::WarmUp;
 use crate::worker::{inspect, intercept, listen, rest_until};
 
 struct Runner<'a> {
@@ -27,7 +27,7 @@ struct Runner<'a> {
     vm: &'a JavaVM,
     supervisor: Supervisor,
     ids: Ids,
-    rehearsal_left: Duration,
+    warm_up: WarmUp,
     /// How many runs and rehearsals have left their classes behind.
     uncollected: u32,
 }
@@ -67,14 +67,8 @@ pub fn serve(boot: &Boot, socket: UnixStream) -> anyhow::Result<()> {
         let thread = launch::current_thread(env)?;
         let skipped = env.field(&thread, "tid", "J")?.j()? - SUPERVISOR_ID;
         let ids = Ids { main: ids.main - skipped, ..ids };
-        let mut runner = Runner {
-            boot,
-            vm: &vm,
-            supervisor,
-            ids,
-            rehearsal_left: Duration::ZERO,
-            uncollected: 0,
-        };
+        let mut runner =
+            Runner { boot, vm: &vm, supervisor, ids, warm_up: WarmUp::default(), uncollected: 0 };
         // The first run opens a file, and the user reads before typing.
         let mut gaps = [Duration::ZERO, AFTER_OPENING].into_iter();
         while env.with_local_frame(64, |env| {
@@ -187,22 +181,20 @@ impl Runner<'_> {
     ) -> anyhow::Result<Run> {
         loop {
             let is_cluttered = self.uncollected >= RUNS_PER_COLLECTION;
-            let has_work = is_cluttered || !self.rehearsal_left.is_zero();
-            match if has_work { jobs.recv_timeout(gap).ok() } else { Some(rest_until(jobs)?) } {
+            let has_work = is_cluttered || !self.warm_up.is_over();
+            let pause = self.warm_up.pause(gap);
+            match if has_work { jobs.recv_timeout(pause).ok() } else { Some(rest_until(jobs)?) } {
                 Some(Job::Run(run)) => {
                     self.uncollected += 1;
                     return Ok(run);
                 }
-                Some(Job::Rehearse(time)) => self.rehearsal_left = time,
+                Some(Job::Rehearse(time)) => self.warm_up = WarmUp::of(time),
                 None if is_cluttered => {
                     inspect::collect_garbage(env);
                     self.uncollected = 0;
                 }
                 None => {
-                    let before = sys::scheduling::own_time();
-                    rehearsal::rehearse(env, self.boot)?;
-                    let used = sys::scheduling::own_time() - before;
-                    self.rehearsal_left = self.rehearsal_left.saturating_sub(used);
+                    self.warm_up.round(|| rehearsal::rehearse(env, self.boot))?;
                     (self.uncollected, gap) = (self.uncollected + 1, Duration::ZERO);
                 }
             }
