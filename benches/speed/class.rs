@@ -8,13 +8,14 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::host::{FIRST_EXERCISE, Host};
+use crate::host::{FIRST_EXERCISE, Host, Student};
 use crate::ide::Ide;
 use crate::program::{self, Program};
 use crate::samples::Samples;
 use crate::support::processes::proportional_megabytes;
 use crate::support::{Jdk, shared_cache};
 use crate::table::Table;
+use crate::terminal::Terminal;
 
 const SEATS: usize = 30;
 /// The mean time between keys, pauses included.
@@ -43,7 +44,7 @@ struct Times {
     checks: Vec<Duration>,
 }
 
-pub fn table() -> Table {
+pub fn typing() -> Table {
     let title = "Key to new output over SSH, each seat typing two keys a second for 30 s";
     let columns =
         &["seats", "median", "p95", "worst", "checks, p95", "p95 in the loops", "PSS a seat"];
@@ -53,10 +54,51 @@ pub fn table() -> Table {
         .row("bursts", |jdk| measure(jdk, 0, BURSTS))
 }
 
+pub fn logging_in() -> Table {
+    let title = "From logins that all start at once to the starter's first verdict";
+    Table::new("class", title, &["seats", "median", "worst", "false timeouts"]).row("logins", rush)
+}
+
+fn seat_count() -> Result<usize> {
+    let count = env::var("JLIVE_SEATS").map_or(Ok(SEATS), |count| count.parse());
+    count.ok().filter(|&count| count > 1).context("JLIVE_SEATS must be 2 or more")
+}
+
+fn rush(jdk: &Jdk) -> Result<Vec<String>> {
+    let host = Host::start(jdk);
+    let students = (0..seat_count()?).map(|seat| enrol(&host, jdk, seat));
+    let students = students.collect::<Result<Vec<_>>>()?;
+    let start = Instant::now();
+    let mut seats: Vec<_> = students.iter().map(Student::log_in).collect();
+    let times = each_at_once(&mut seats, |_, seat| {
+        seat.wait_for("Checks ✗ ✗ ✗");
+        start.elapsed()
+    })?;
+    let times = Samples::from_iter(times);
+    let is_false = |seat: &&Terminal| seat.shows("timed out") || seat.shows("did not end");
+    Ok(vec![
+        seats.len().to_string(),
+        times.milliseconds(50),
+        times.milliseconds(100),
+        seats.iter().filter(is_false).count().to_string(),
+    ])
+}
+
+fn each_at_once<S: Send, T: Send>(
+    seats: &mut [S],
+    act: impl Fn(usize, &mut S) -> T + Copy + Send,
+) -> Result<Vec<T>> {
+    let results = thread::scope(|scope| {
+        let seats = seats.iter_mut().enumerate();
+        let threads: Vec<_> = seats.map(|(n, seat)| scope.spawn(move || act(n, seat))).collect();
+        threads.into_iter().map(|thread| thread.join()).collect::<Result<Vec<_>, _>>()
+    });
+    results.map_err(|_| anyhow!("a seat stopped answering"))
+}
+
 /// The `looping` seats type too, so each of their keys ends a JVM and boots another.
 fn measure(jdk: &Jdk, looping: usize, rhythm: Rhythm) -> Result<Vec<String>> {
-    let count = env::var("JLIVE_SEATS").map_or(Ok(SEATS), |count| count.parse());
-    let count = count.ok().filter(|&count| count > 1).context("JLIVE_SEATS must be 2 or more")?;
+    let count = seat_count()?;
     let looping = looping.min(count - 1);
     let host = Host::start(jdk);
     let program = |seat| if seat < looping { program::spinning() } else { program::six_lines() };
@@ -64,16 +106,9 @@ fn measure(jdk: &Jdk, looping: usize, rhythm: Rhythm) -> Result<Vec<String>> {
     let mut seats = seats.collect::<Result<Vec<_>>>()?;
 
     let start = Instant::now() + READING;
-    let times = thread::scope(|scope| {
-        let typists: Vec<_> = (1..)
-            .zip(&mut seats)
-            .map(|(seed, ide)| {
-                scope.spawn(move || type_on(ide, seed, start, rhythm, seed as usize > looping))
-            })
-            .collect();
-        typists.into_iter().map(|typist| typist.join()).collect::<Result<Vec<_>, _>>()
-    });
-    let times = times.map_err(|_| anyhow!("a seat stopped answering"))?;
+    let times = each_at_once(&mut seats, |seat, ide| {
+        type_on(ide, seat as u32 + 1, start, rhythm, seat >= looping)
+    })?;
     // With sshd's own processes.
     let memory = proportional_megabytes(host.pid()) / count as f64;
 
@@ -95,8 +130,7 @@ fn measure(jdk: &Jdk, looping: usize, rhythm: Rhythm) -> Result<Vec<String>> {
 
 /// Logs a new student in to `program`, with the cursor in its literal.
 fn sit_down(host: &Host, jdk: &Jdk, seat: usize, program: Program) -> Result<Ide> {
-    let student = host.enrol_without_cache(&format!("student{seat}"));
-    copy_cache(jdk, &student.home.join(".cache"))?;
+    let student = enrol(host, jdk, seat)?;
     // The exercise's checks give `name` other values, and fail at the line of the result.
     let task = "String name = \"Ada\";\n        System.out.println(\"Hello\\n\" + name);";
     let program = program.with("String text", &format!("{task}\n        String text"));
@@ -109,6 +143,12 @@ fn sit_down(host: &Host, jdk: &Jdk, seat: usize, program: Program) -> Result<Ide
     let (column, row) = terminal.find(&Program::literal("")).context("no literal is in view")?;
     terminal.drag((column + 2, row), (column + 2, row));
     Ok(Ide::on(terminal))
+}
+
+fn enrol(host: &Host, jdk: &Jdk, seat: usize) -> Result<Student> {
+    let student = host.enrol_without_cache(&format!("student{seat}"));
+    copy_cache(jdk, &student.home.join(".cache"))?;
+    Ok(student)
 }
 
 /// Each account has its own class-data archive, so seats must not share the pages of one.

@@ -68,7 +68,8 @@ fn main() -> Result<()> {
         commands::table(),
         cases::table(),
         memory::table(),
-        class::table(),
+        class::typing(),
+        class::logging_in(),
         watch::speed(),
         watch::endurance(),
     ];

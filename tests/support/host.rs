@@ -64,7 +64,7 @@ impl Host {
         let config = format!(
             "Include {folder}/jlive.conf\nListenAddress 127.0.0.1:{port}\n\
              HostKey {folder}/host_key\nAuthenticationMethods publickey\nStrictModes no\n\
-             PidFile none\nPrintLastLog no\n\
+             PidFile none\nPrintLastLog no\nMaxStartups 100\n\
              AcceptEnv LANG LC_*\nX11Forwarding yes\nSubsystem sftp internal-sftp\n"
         );
         append(&file("sshd_config"), &config);
