@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 pub struct Clock {
     left: Duration,
+    added: Duration,
     running_since: Option<Instant>,
 }
 
 impl Clock {
     pub fn start(limit: Duration) -> Self {
-        Self { left: limit, running_since: Some(Instant::now()) }
+        Self { left: limit, added: Duration::ZERO, running_since: Some(Instant::now()) }
     }
 
     pub fn set_running(&mut self, running: bool) {
@@ -21,6 +22,12 @@ impl Clock {
     /// Gives back time that was not the program's doing.
     pub fn extend(&mut self, by: Duration) {
         self.left = self.left.saturating_add(by);
+        self.added = self.added.saturating_add(by);
+    }
+
+    /// All that has been given back.
+    pub fn added(&self) -> Duration {
+        self.added
     }
 
     /// When the limit will pass, unless it is paused.

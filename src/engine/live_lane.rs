@@ -10,7 +10,7 @@ use super::live_runner::{CLEANING, GRACE, HELD_UP, LOCATING, Runner, State};
 use super::losses::Losses;
 use super::worker::killed_by;
 use crate::program::{Ending, Outcome, Place, Probes};
-use crate::protocol::{Boot, FromRunner, Run, ToRunner};
+use crate::protocol::{Boot, FromRunner, Rest, Run, ToRunner};
 
 #[derive(Default)]
 pub struct LiveLane {
@@ -103,13 +103,6 @@ impl LiveLane {
         }
     }
 
-    /// Says whether the present run waits for the user.
-    pub fn set_waiting(&mut self, waits: bool) {
-        if let Some(Runner { state: State::Running { policy, .. }, .. }) = &mut self.active {
-            policy.iter_mut().for_each(|clock| clock.set_running(!waits));
-        }
-    }
-
     /// Takes a message from the active runner, or `None` for its end.
     pub fn take(&mut self, launcher: &Launcher, message: Option<FromRunner>) -> Option<News> {
         let Some(message) = message else { return self.lose_active(launcher) };
@@ -140,8 +133,9 @@ impl LiveLane {
                 (*not_begun, self.losses) = (None, Losses::default());
                 None
             }
-            (State::Running { clock, .. }, FromRunner::Resting(resting)) => {
-                clock.set_running(!resting);
+            (State::Running { clock, policy, .. }, FromRunner::Resting(rest)) => {
+                clock.set_running(rest.is_none());
+                policy.iter_mut().for_each(|clock| clock.set_running(rest != Some(Rest::Input)));
                 None
             }
             (
@@ -177,7 +171,7 @@ impl LiveLane {
                 }
                 let limit = launcher.settings.most().time.filter(|_| !is_own);
                 let limit = limit.unwrap_or(launcher.live_time());
-                runner.worker.send(ToRunner::Overdue(limit));
+                runner.worker.send(ToRunner::Overdue(limit.saturating_add(clock.added())));
                 runner.mark_time();
                 let until = Instant::now() + LOCATING;
                 runner.state = State::Overdue { until, slack: HELD_UP, limit };

@@ -21,7 +21,7 @@ pub enum State {
     /// The run is kept until the runner has begun it, as that may have been dead already.
     Running {
         clock: Clock,
-        /// A policy's limit, which only waiting for the user pauses.
+        /// A policy's limit, which only waiting for input pauses.
         policy: Option<Clock>,
         since: Instant,
         not_begun: Option<Run>,

@@ -22,7 +22,9 @@ impl Exercise {
         main: Option<&MainMethod>,
     ) -> Result<Snapshot, String> {
         let path = student.focus.with_file_name(HARNESS_FILE);
-        student.put(&path, self.driver(&call_of(main)).into());
+        let mut own = student.buffers.iter().filter(|source| source.path == student.focus);
+        let is_named = own.any(|source| declares_main_class(&source.text));
+        student.put(&path, self.driver(&call_of(main, is_named)).into());
         for source in student.buffers.iter_mut().filter(|source| source.path == student.focus) {
             source.text = self.with_givens(&source.text)?.into();
         }
@@ -74,12 +76,12 @@ impl Exercise {
 }
 
 /// The statements that run the student's program.
-fn call_of(main: Option<&MainMethod>) -> String {
-    let is_flexible = |main: &&MainMethod| !(main.is_static && main.takes_arguments);
+/// The class of a compact source has no name that code can use.
+fn call_of(main: Option<&MainMethod>, is_named: bool) -> String {
+    let is_flexible = |main: &&MainMethod| !(is_named && main.is_static && main.takes_arguments);
     let Some(main) = main.filter(|main| main.class == "Main").filter(is_flexible) else {
         return "Main.main(new String[0]);".into();
     };
-    // The class of a compact source has no name that code can use.
     let takes = if main.takes_arguments { ", String[].class" } else { "" };
     let (kind, receiver) = match main.is_static {
         true => ("Static", ""),
@@ -93,6 +95,11 @@ fn call_of(main: Option<&MainMethod>) -> String {
          var takes = java.lang.invoke.MethodType.methodType(void.class{takes});\n\
          lookup.find{kind}(type, \"main\", takes){receiver}.invoke({arguments});"
     )
+}
+
+fn declares_main_class(source: &str) -> bool {
+    let tokens: Vec<_> = code_tokens(source).map(|token| token.text).collect();
+    tokens.windows(2).any(|pair| pair == ["class", "Main"])
 }
 
 fn body(check: &Check, start: &str) -> String {

@@ -202,8 +202,8 @@ pub enum FromRunner {
     WantsClass(String),
     /// A file of this relative name was not found.
     Missing(String),
-    /// Whether the program is only sleeping or waiting for input.
-    Resting(bool),
+    /// `None` once the program computes again.
+    Resting(Option<Rest>),
     /// The line that the program is busy on, and whether `main` has returned.
     Located {
         place: Option<Place>,
@@ -219,4 +219,12 @@ pub enum FromRunner {
     /// Code from the last swap has run.
     Called,
     Ended(Outcome),
+}
+
+/// Why no thread of a program computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rest {
+    /// At least one sleeps.
+    Sleep,
+    Input,
 }

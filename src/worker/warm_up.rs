@@ -27,9 +27,9 @@ impl WarmUp {
         self.left.is_zero()
     }
 
-    /// How long to wait before the next round.
+    /// How long to wait before the next round, if there is one.
     pub fn pause(&self, at_least: Duration) -> Duration {
-        self.backoff.max(at_least)
+        if self.is_over() { at_least } else { self.backoff.max(at_least) }
     }
 
     /// Does work that is no part of warming up. Also returns the processor time that it took.

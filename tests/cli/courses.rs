@@ -144,6 +144,7 @@ fn a_check_calls_any_main_that_the_jdk_would() {
         let body = "{ int n = 1; System.out.println(2 * n); }";
         let solutions = [
             ("compact", format!("void main() {body}")),
+            ("classless", format!("public static void main(String[] args) {body}")),
             ("instance", format!("class Main {{ void main(String[] args) {body} }}")),
             ("static", format!("class Main {{ static void main() {body} }}")),
         ];
@@ -156,6 +157,6 @@ fn a_check_calls_any_main_that_the_jdk_would() {
         }
         let ran = jlive(sandbox, &["learn", "--check", "--policy", POLICY, "c"]);
         let verdict = if jdk.version >= 25 { "ok " } else { "FAIL " };
-        assert_eq!(ran.out.lines().filter(|line| line.starts_with(verdict)).count(), 3, "{ran:?}");
+        assert_eq!(ran.out.lines().filter(|line| line.starts_with(verdict)).count(), 4, "{ran:?}");
     });
 }

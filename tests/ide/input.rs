@@ -109,6 +109,7 @@ fn input_that_comes_before_the_run_is_kept_for_it() {
     // In one write, the input is there before the edit has even been compiled.
     let mut ide = open_program(&sandbox, "");
     ide.send(ctrl('a') + &early(&program(&counter("read")))).expect_output("a\nbc\nread 2 3");
+    ide.save().quit();
 
     let mut ide = open_program(&sandbox, "");
     ide.send(ctrl('a') + &early("class {")).expect_status("error").escape();

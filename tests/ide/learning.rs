@@ -121,7 +121,34 @@ fn the_checks_go_on_while_a_full_run_waits_for_input() {
     let mut ide = learn(&sandbox);
     ide.paste("System.out.println(6 * 7); new java.util.Scanner(System.in).hasNext();");
     ide.wait_for("printed  42").ctrl('r').expect_status("waiting for input").escape();
-    ide.ctrl('z').paste(ANSWER).wait_for(PASSED).wait_for("full run").wait_for("F6 answer");
+    ide.ctrl('z').paste(ANSWER).wait_for(PASSED);
+    ide.wait_for("full run").expect_status("waiting for input").quit();
+    assert!(fs::read_to_string(sandbox.home().join(CODE)).unwrap().contains(ANSWER));
+}
+
+#[test]
+fn passing_checks_do_not_drop_a_draft_that_is_on_offer() {
+    let sandbox = sandbox();
+    learn(&sandbox).paste("int mine = 1;").wait_for("int mine").hang_up().wait_for_exit();
+    sandbox.write(sandbox.home().join(CODE), include_str!("../../course/hello/solution.java"));
+    let mut ide = start(sandbox.jlive().arg("learn"));
+    ide.wait_for("has changed since").wait_for(PASSED).quit();
+    start(sandbox.jlive().arg("learn")).wait_for("has changed since").wait_for("int mine");
+}
+
+#[test]
+fn the_checks_still_find_a_compact_main_while_another_file_is_on_screen() {
+    for jdk in support::jdks().iter().filter(|jdk| jdk.version >= 25) {
+        let sandbox = Sandbox::new(jdk);
+        let helper =
+            |word| format!("class Helper {{ static String word = {word:?}; void main() {{}} }}");
+        let code = "void main() { String name = null; IO.println(Helper.word); IO.println(name); }";
+        let main = sandbox.write(sandbox.home().join(CODE), code);
+        sandbox.write(main.with_file_name("Helper.java"), helper("Hi"));
+        let mut ide = learn(&sandbox);
+        ide.wait_for("printed  Hi").command("New file").enter("Helper").wait_for("class Helper");
+        ide.ctrl('a').paste(&helper("Hello")).wait_for(PASSED);
+    }
 }
 
 #[test]

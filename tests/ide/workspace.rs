@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use crate::support::processes::children;
 use crate::terminal::Terminal;
-use crate::terminal::key::UP;
+use crate::terminal::key::{F6, UP};
 use crate::{on_each_jdk, program, read, sandbox, start};
 
 #[test]
@@ -97,7 +97,7 @@ fn a_full_run_is_offered_only_for_what_it_would_be_allowed() {
     ] {
         ide.rewrite(body).expect_output(&format!("line 4 would {would}{advice}"));
     }
-    ide.expect_problem("may change nothing but the files in");
+    ide.expect_problem("may change nothing but the files in").save().quit();
 
     sandbox.write("Main.java", program("while (true) {}"));
     let mut ide = under("timeout = 1");
@@ -126,4 +126,21 @@ fn completion_and_swapping_work_inside_it() {
         ide.ctrl('o').enter("Word.java").ctrl('a').paste(&word("new")).ctrl('s');
         ide.expect_status("swapped Word.next").ctrl('w').enter("").expect_in_output("new");
     });
+}
+
+#[test]
+fn its_time_limit_counts_sleep_and_not_the_wait_for_input() {
+    let sandbox = sandbox();
+    let policy = sandbox.workspace_policy("timeout = 3");
+    let under = |files: &[&str]| start(sandbox.jlive().arg("--policy").arg(&policy).args(files));
+    let mut ide = under(&[]);
+    ide.rewrite("System.out.print(new Scanner(System.in).nextInt() * 7);");
+    ide.expect_status("waiting for input");
+    // A second jlive measures the limit out meanwhile.
+    sandbox.write(
+        "Other.java",
+        program("System.in.available();\nThread.sleep(3_600_000);").replace("Main", "Other"),
+    );
+    under(&["Other.java"]).expect_in_output("line 5: still running after 3 s");
+    ide.send(F6).enter("6").expect_output("6\n42");
 }

@@ -184,10 +184,7 @@ impl Driver {
         let script = self.scripts.entry(present.snapshot.focus.clone()).or_default();
         present.started +=
             present.waiting_since.take().map_or(Duration::ZERO, |since| since.elapsed());
-        match present.kind {
-            RunKind::Live => self.live.set_waiting(false),
-            RunKind::Full => self.full.set_waiting(false),
-        }
+        self.full.set_waiting(false);
         let portion = match present.kind {
             RunKind::Live => present.feed.give(script, input),
             RunKind::Full => Some(present.feed.type_in(script, input)),
@@ -239,10 +236,7 @@ impl Driver {
                     Some(portion) => self.serve(portion),
                     None => {
                         present.waiting_since = Some(Instant::now());
-                        match present.kind {
-                            RunKind::Live => self.live.set_waiting(true),
-                            RunKind::Full => self.full.set_waiting(true),
-                        }
+                        self.full.set_waiting(true);
                         self.outbox.send(Event::Waiting { run, secret });
                     }
                 }

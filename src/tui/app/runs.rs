@@ -93,6 +93,12 @@ pub(super) enum Full {
     Ended,
 }
 
+impl Full {
+    pub fn is_under_way(&self) -> bool {
+        matches!(self, Self::Asked { .. } | Self::Running)
+    }
+}
+
 impl Runs {
     pub(super) fn new(engine: Engine, most: Limits) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::App;
-use super::runs::{Aim, Full};
+use super::runs::Aim;
 use crate::engine::Then;
 use crate::program::Swap;
 use crate::tui::action::Action;
@@ -13,7 +13,7 @@ use crate::tui::tone::{Note, Tone};
 impl App {
     /// `text` has just been saved from the document `saved`.
     pub(super) fn swap_in(&mut self, saved: DocumentId, text: &Arc<str>) {
-        let is_under_way = matches!(self.runs.full, Full::Asked { .. } | Full::Running);
+        let is_under_way = self.runs.full.is_under_way();
         let Some(snapshot) = self.runs.in_full.as_mut().filter(|_| is_under_way) else { return };
         // A buffer with other unsaved edits keeps the text that the run already has.
         let mut is_on_screen = true;

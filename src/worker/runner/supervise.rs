@@ -16,7 +16,7 @@ use jvmti_bindings::sys::{jni as raw, jvmti};
 use super::launch::Ended;
 use super::{classes, garbage, input, link, record, reuse};
 use crate::program::{Ending, Outcome, THREAD_LIMIT};
-use crate::protocol::FromRunner;
+use crate::protocol::{FromRunner, Rest};
 use crate::worker::inspect::{self, Activity, Thread};
 use crate::worker::java::with_env;
 
@@ -74,7 +74,7 @@ impl Supervisor {
 
     /// Waits until `main` and every other thread that is not a daemon has ended.
     pub fn until_ended(&self, env: &mut Env) -> anyhow::Result<Ended> {
-        let (mut main, mut resting, mut pause) = (None, false, Some(SAMPLING));
+        let (mut main, mut resting, mut pause) = (None, None, Some(SAMPLING));
         let mut reported = None::<Instant>;
         loop {
             let notice = match pause {
@@ -106,8 +106,9 @@ impl Supervisor {
                 let (readers, sleepers) = (input::starved_readers(), count(Activity::Sleeping));
                 // A thread that waits for input is in native code, which counts as running.
                 let rests = count(Activity::Running) <= readers && readers + sleepers > 0;
-                if std::mem::replace(&mut resting, rests) != rests {
-                    link::send(&FromRunner::Resting(rests));
+                let rest = rests.then_some(if sleepers > 0 { Rest::Sleep } else { Rest::Input });
+                if std::mem::replace(&mut resting, rest) != rest {
+                    link::send(&FromRunner::Resting(rest));
                 }
                 let is_settled = rests && sleepers == 0 && pause == Some(SAMPLING);
                 if is_settled || rests && reported.is_none_or(|at| at.elapsed() > REPORTING) {

@@ -7,7 +7,7 @@ use jlive::program::{
     Ending, LineValues, Outcome, Place, Recording, Series, Step, Stream, Swap, TextId, Values,
     Variable, Warning,
 };
-use jlive::protocol::FromRunner;
+use jlive::protocol::{FromRunner, Rest};
 
 use crate::pick;
 
@@ -27,7 +27,11 @@ impl Absurd {
                 self.text().into(),
             ),
             2 => FromRunner::WantsInput(self.some(Self::place)),
-            3 => pick(&mut self.dice, &[FromRunner::Secret, FromRunner::Resting])(self.dice.bool()),
+            3 if self.dice.bool() => FromRunner::Secret(self.dice.bool()),
+            3 => FromRunner::Resting(pick(
+                &mut self.dice,
+                &[None, Some(Rest::Sleep), Some(Rest::Input)],
+            )),
             4..7 => {
                 let naming = [FromRunner::WantsClass, FromRunner::Missing, FromRunner::Wrote];
                 pick(&mut self.dice, &naming)(self.text())

@@ -8,6 +8,7 @@ use crate::program::Entry;
 use crate::tui::app::{App, Redraw};
 use crate::tui::checks::Checks;
 use crate::tui::disk::Destination;
+use crate::tui::document::Document;
 use crate::tui::layout::Pane;
 
 impl App {
@@ -18,7 +19,7 @@ impl App {
 
     pub(super) fn start_checks(&mut self) {
         let Some(learning) = &mut self.learning else { return };
-        learning.checks = Checks::new(learning.exercise());
+        (learning.checks, learning.main) = (Checks::new(learning.exercise()), None);
         (learning.revision, learning.has_sent_trials) = (learning.revision + 1, false);
     }
 
@@ -51,8 +52,10 @@ impl App {
             return learning.checks.obstruct("The exercise's Main.java is not open.".into());
         };
         learning.checks.unused = learning.exercise().unused(&text).map(Into::into);
-        let main = compiled.main.as_ref().filter(|_| compiled.program == snapshot.focus);
-        match learning.exercise().harness(snapshot, main) {
+        if compiled.program == snapshot.focus {
+            learning.main = compiled.main.clone();
+        }
+        match learning.exercise().harness(snapshot, learning.main.as_ref()) {
             Ok(snapshot) => {
                 let (id, revision) = (learning.current as u64, learning.revision);
                 let then = Then::Trials(Invocation::default());
@@ -86,7 +89,9 @@ impl App {
         }
         if checks.pass() && !learning.is_done() {
             self.record(Change::Reached(State::Done));
-            if let Some(id) = self.exercise_document().map(|document| document.id) {
+            // A save would drop a draft that is on offer, and swap the code into a full run.
+            let may_save = |it: &&Document| !it.has_offer && !self.runs.full.is_under_way();
+            if let Some(id) = self.exercise_document().filter(may_save).map(|it| it.id) {
                 self.save(id, Destination::Same);
             }
         }

@@ -10,6 +10,7 @@ use ratatui::layout::Size;
 use super::App;
 use crate::engine::Answers;
 use crate::learn::{Change, Course, Exercise, Progress, ProgressFile, State};
+use crate::program::MainMethod;
 use crate::text::Position;
 use crate::tui::action::{Action, Study};
 use crate::tui::checks::Checks;
@@ -35,6 +36,8 @@ pub struct Learning {
     is_file_broken: bool,
     /// Grows with each exercise and each edit, to tell the engine's answers apart.
     revision: u64,
+    /// The method that started the exercise's code when that was last compiled.
+    main: Option<MainMethod>,
     /// The engine has this exercise's checks as its trials.
     has_sent_trials: bool,
 }
@@ -67,6 +70,7 @@ impl Learning {
             file,
             is_file_broken,
             revision: 0,
+            main: None,
             has_sent_trials: false,
         }
     }
