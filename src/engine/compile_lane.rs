@@ -288,7 +288,10 @@ impl CompileLane {
         // Not before the first change: on a busy machine, warming up would starve them, and leave
         // all their work to the first keys.
         let is_change = self.proven && matches!(job, Job::Compile(..)) && !job.is_for_trials();
-        if is_change && !std::mem::replace(&mut self.is_demoted, true) {
+        if is_change
+            && launcher.settings.interactive
+            && !std::mem::replace(&mut self.is_demoted, true)
+        {
             self.worker.iter().for_each(Worker::demote_compilers);
         }
         match self.boot(launcher) {
