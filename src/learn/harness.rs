@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Check, Exercise};
-use crate::program::{Diagnostic, MainMethod, Severity, Snapshot};
+use crate::program::{Diagnostic, MainMethod, Outline, Severity, Snapshot};
 use crate::text::tokens::{Kind, code_tokens};
 
 const CLASS: &str = "ExerciseChecks";
@@ -23,7 +23,7 @@ impl Exercise {
     ) -> Result<Snapshot, String> {
         let path = student.focus.with_file_name(HARNESS_FILE);
         let mut own = student.buffers.iter().filter(|source| source.path == student.focus);
-        let is_named = own.any(|source| declares_main_class(&source.text));
+        let is_named = own.any(|source| Outline::of(&source.text).declares("Main"));
         student.put(&path, self.driver(&call_of(main, is_named)).into());
         for source in student.buffers.iter_mut().filter(|source| source.path == student.focus) {
             source.text = self.with_givens(&source.text)?.into();
@@ -95,11 +95,6 @@ fn call_of(main: Option<&MainMethod>, is_named: bool) -> String {
          var takes = java.lang.invoke.MethodType.methodType(void.class{takes});\n\
          lookup.find{kind}(type, \"main\", takes){receiver}.invoke({arguments});"
     )
-}
-
-fn declares_main_class(source: &str) -> bool {
-    let tokens: Vec<_> = code_tokens(source).map(|token| token.text).collect();
-    tokens.windows(2).any(|pair| pair == ["class", "Main"])
 }
 
 fn body(check: &Check, start: &str) -> String {

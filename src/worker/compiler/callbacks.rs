@@ -11,9 +11,8 @@ use jni::{Env, EnvUnowned};
 use super::diagnostics::Reported;
 use super::image::Image;
 use super::javac::{Attempt, COMPILER};
-use super::outline::split_name;
 use super::sources::{Sources, is_identifier, stem};
-use crate::program::Class;
+use crate::program::{Class, split_name};
 use crate::worker::java::{self, Calls, native};
 
 thread_local! {

@@ -8,8 +8,7 @@ use std::rc::Rc;
 use encoding_rs::Encoding;
 
 use super::manifest;
-use super::outline::Outline;
-use crate::program::Seen;
+use crate::program::{Outline, Seen};
 use crate::sys::watching;
 use crate::text::tokens::{Kind, code_tokens, is_word_char};
 use crate::text::{self, DecodeError};

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::diagnostics::COMPACT_SOURCES;
-use super::outline::{Outline, join_name, split_name};
 use super::sources::stem;
 use crate::bytecode::{MainRules, main_method};
-use crate::program::{Class, Entry, MainMethod};
+use crate::program::{Class, Entry, MainMethod, Outline, join_name, split_name};
 
 /// A program that has compiled.
 pub struct Program<'a> {

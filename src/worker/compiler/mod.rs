@@ -12,7 +12,6 @@ mod image;
 mod javac;
 mod layout;
 mod manifest;
-mod outline;
 mod sources;
 mod splicing;
 mod users;

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use super::disk::{Disk, Neighbour, Stamp};
 use super::layout::{Layout, in_package};
-use super::outline::{Outline, join_name, outermost, split_name};
-use crate::program::{Build, Class, CompileOptions, Hints, Landmarks, Snippet, Source};
+use crate::program::{
+    Build, Class, CompileOptions, Hints, Landmarks, Outline, Snippet, Source, join_name, outermost,
+    split_name,
+};
 use crate::text::DecodeError;
 use crate::text::tokens::{Kind, code_tokens, is_word_char};
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::outline::{Outline, join_name};
 use super::sources::Sources;
+use crate::program::{Outline, join_name};
 
 /// The most folders under the source root that are searched.
 const FOLDERS: usize = 200;

@@ -11,10 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::thread::Replies;
 use crate::bytecode::Heading;
-use crate::program::NameKind;
+use crate::program::{NameKind, join_name, split_name};
 use crate::protocol::FromJavac;
 use crate::worker::compiler::disk::Stamp;
-use crate::worker::compiler::outline::{join_name, split_name};
 use crate::worker::java::Calls;
 
 pub struct Library {
